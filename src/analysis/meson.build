@@ -1,0 +1,10 @@
+analysis_sources = files(
+)
+
+analysis_uses = [model_dep]
+analysis_dep = declare_dependency(
+  link_with: static_library('pv-analysis', analysis_sources, dependencies: analysis_uses,
+                            include_directories: src_include),
+  include_directories: src_include,
+  dependencies: analysis_uses,
+)

@@ -1,0 +1,10 @@
+live_sources = files(
+)
+
+live_uses = [formats_dep, soup_dep]
+live_dep = declare_dependency(
+  link_with: static_library('pv-live', live_sources, dependencies: live_uses,
+                            include_directories: src_include),
+  include_directories: src_include,
+  dependencies: live_uses,
+)

@@ -1,0 +1,1 @@
+wire_dep = declare_dependency(include_directories: src_include)

@@ -1,0 +1,10 @@
+analysis_tests = [
+]
+
+foreach name : analysis_tests
+  test(name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, analysis_dep],
+               override_options: test_options),
+    suite: 'analysis', env: test_env, protocol: 'tap', timeout: 120,
+  )
+endforeach

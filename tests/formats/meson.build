@@ -1,0 +1,10 @@
+formats_tests = [
+]
+
+foreach name : formats_tests
+  test(name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, formats_dep, analysis_dep],
+               override_options: test_options),
+    suite: 'formats', env: test_env, protocol: 'tap', timeout: 120,
+  )
+endforeach

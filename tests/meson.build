@@ -1,0 +1,28 @@
+# Warnings are errors in the source alone.
+test_options = ['werror=false']
+
+test_env = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'GIO_USE_VFS': 'local',
+  'GSETTINGS_BACKEND': 'memory',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+  'LC_ALL': 'C.UTF-8',
+})
+
+subdir('support')
+subdir('wire')
+subdir('instrument')
+subdir('demo')
+subdir('model')
+subdir('formats')
+subdir('live')
+subdir('analysis')
+subdir('timeline')
+subdir('cli')
+if build_viewer
+  subdir('ui')
+endif
+subdir('bench')

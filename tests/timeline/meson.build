@@ -1,0 +1,10 @@
+timeline_tests = [
+]
+
+foreach name : timeline_tests
+  test(name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, timeline_dep],
+               override_options: test_options),
+    suite: 'timeline', env: test_env, protocol: 'tap', timeout: 120,
+  )
+endforeach
