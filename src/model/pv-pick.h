@@ -1,0 +1,34 @@
+/* Finds single spans, exactly and unclipped. Each call reads a few chunks at most, about a
+ * millisecond each when they are not in memory. */
+#pragma once
+
+#include "model/pv-snapshot.h"
+
+typedef struct
+{
+  gint64 start_ns;
+  gint64 end_ns; /* of an open span, the snapshot's end */
+  double value;  /* of a counter's sample */
+  guint32 track;
+  guint32 depth;
+  guint32 key;
+  gboolean unclosed;
+} PvPick;
+
+/* The span with start <= TIME_NS < end. */
+gboolean pv_pick_at (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns,
+                     PvPick *pick);
+/* The first span that starts at or after TIME_NS. */
+gboolean pv_pick_next (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns,
+                       PvPick *pick);
+/* The last span that starts before TIME_NS. */
+gboolean pv_pick_previous (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns,
+                           PvPick *pick);
+/* The span at TIME_NS or else the nearest one, if it is within SLACK_NS. */
+gboolean pv_pick_near (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns,
+                       gint64 slack_ns, PvPick *pick);
+
+/* The span's arguments or message as valid UTF-8, or NULL. CALLS may be NULL. */
+char *pv_pick_dup_note (PvSnapshot *snapshot, const PvPick *pick, guint32 *calls);
+/* Its duration less its children's. Costs as much as pv_snapshot_sum(). */
+gint64 pv_pick_measure_self (PvSnapshot *snapshot, const PvPick *pick);
