@@ -1,0 +1,12 @@
+/* A bar per frame of a document. It asks for the height that it needs. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "ui/pv-document.h"
+
+#define PV_TYPE_FRAME_STRIP (pv_frame_strip_get_type ())
+G_DECLARE_FINAL_TYPE (PvFrameStrip, pv_frame_strip, PV, FRAME_STRIP, GtkWidget)
+
+/* DOCUMENT, which is also the "document" property, may be NULL. */
+GtkWidget *pv_frame_strip_new (PvDocument *document);

@@ -1,0 +1,12 @@
+/* The ruler and the lanes of a document, with their scrollbar. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "ui/pv-document.h"
+
+#define PV_TYPE_TIMELINE_VIEW (pv_timeline_view_get_type ())
+G_DECLARE_FINAL_TYPE (PvTimelineView, pv_timeline_view, PV, TIMELINE_VIEW, GtkWidget)
+
+/* DOCUMENT, which is also the "document" property, may be NULL. */
+GtkWidget *pv_timeline_view_new (PvDocument *document);
