@@ -1,4 +1,7 @@
 live_sources = files(
+  'pv-address.c',
+  'pv-demo-launcher.c',
+  'pv-live-error.c',
 )
 
 live_uses = [formats_dep, soup_dep]
