@@ -1,0 +1,19 @@
+/* Opens capture files of any format, which it tells by their content. */
+#pragma once
+
+#include "model/pv-pvcap.h"
+
+/* All zero is the default. */
+typedef struct
+{
+  guint64 ticks_per_second; /* for formats that count ticks or cycles; 0 leaves it to the file */
+  PvProgressFunc progress;  /* a pipe's length is unknown, so reading one reports nothing */
+  gpointer progress_data;
+  GCancellable *cancellable;
+} PvImportOptions;
+
+/* Blocks, so run it off the main thread. PATHS ends with NULL and holds exactly one path; "-" is
+ * standard input. The file may be compressed with gzip. OPTIONS may be NULL.
+ *
+ * An error's message starts with the file's name. Cancelling gives G_IO_ERROR_CANCELLED. */
+PvSnapshot *pv_import (const char *const *paths, const PvImportOptions *options, GError **error);
