@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'pv-units.c',
 )
 
 analysis_uses = [model_dep]

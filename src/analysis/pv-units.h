@@ -1,0 +1,20 @@
+/* Numbers and names as people read and type them. Any thread may call these; free the results. */
+#pragma once
+
+#include <glib.h>
+
+/* Three significant digits, with the locale's decimal point. */
+char *pv_format_duration (gint64 duration_ns); /* "850 ns", "16.7 ms", "2.50 min" */
+char *pv_format_count (guint64 count);         /* "999", "1.20 M" */
+char *pv_format_number (double value);         /* "0.250", "60.0", "1.20 M" */
+char *pv_format_percent (double fraction);     /* "12.5%" for 0.125 */
+/* Every digit, grouped as the locale does. */
+char *pv_format_integer (guint64 value);
+
+/* TEXT is a number that is not negative and one of ns, us, µs, ms, s, min and h, such as "1.5s";
+ * 0 needs no unit. Fails with G_IO_ERROR_INVALID_ARGUMENT. */
+gboolean pv_parse_duration (const char *text, gint64 *duration_ns, GError **error);
+
+/* TEXT from a capture as one line of valid UTF-8 that can neither command a terminal nor reorder
+ * what is around it: control and bidirectional characters become visible escapes, such as "\n". */
+char *pv_format_name (const char *text);
