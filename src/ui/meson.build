@@ -1,4 +1,5 @@
 ui_sources = files(
+  'pv-document.c',
 )
 
 ui_uses = [live_dep, timeline_dep, dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')]
