@@ -1,8 +1,18 @@
 analysis_sources = files(
+  'pv-cores.c',
+  'pv-frames.c',
+  'pv-histogram.c',
+  'pv-json-writer.c',
+  'pv-notices.c',
+  'pv-scope.c',
+  'pv-stats-report.c',
+  'pv-stats.c',
+  'pv-table.c',
+  'pv-tally.c',
   'pv-units.c',
 )
 
-analysis_uses = [model_dep]
+analysis_uses = [model_dep, json_dep]
 analysis_dep = declare_dependency(
   link_with: static_library('pv-analysis', analysis_sources, dependencies: analysis_uses,
                             include_directories: src_include),

@@ -19,8 +19,10 @@ typedef struct
 /* Sorts the frames' durations, and never reads the disk. */
 PvFrameStats pv_frames_measure (const PvSnapshot *snapshot, const PvScope *scope);
 
-/* The same capture with frames from the zones or else the instants named MARKER, on the thread
- * that has the most of them. N zones give N frames, leaving out those inside another; N instants
- * give N - 1. Fails with PV_ERROR_NOT_FOUND or G_IO_ERROR_CANCELLED. It may read the disk. */
+/* The same capture with frames from the zones, or else the instants, named MARKER. N instants
+ * give N - 1 frames. N zones give N, leaving out those inside another; where zones of several
+ * threads overlap, only the thread with the most counts. It may read the disk.
+ *
+ * Fails with PV_ERROR_NOT_FOUND or G_IO_ERROR_CANCELLED. */
 PvSnapshot *pv_frames_from_marker (PvSnapshot *snapshot, const char *marker,
                                    GCancellable *cancellable, GError **error);

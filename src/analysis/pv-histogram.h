@@ -1,0 +1,47 @@
+/* Counts durations in logarithmic buckets, 64 to an octave, so that percentiles are within 1%.
+ *
+ * It lists each sample's bucket in two bytes until there are enough of them to pay for an array
+ * of counts, so a name that is seldom seen costs little. All zero is an empty histogram.
+ */
+#pragma once
+
+#include <glib.h>
+
+#define PV_HISTOGRAM_OCTAVE_BITS 6
+
+typedef struct
+{
+  guint64 *counts; /* of the buckets from `first`, once the list is given up */
+  guint16 *list;
+  guint16 first;
+  guint16 n_counts;
+  guint16 n_listed;
+  guint16 list_size;
+} PvHistogram;
+
+void pv_histogram_clear (PvHistogram *self);
+PvHistogram pv_histogram_copy (const PvHistogram *self);
+
+/* The slow half of pv_histogram_add(). */
+void pv_histogram_grow (PvHistogram *self, guint32 bucket, guint32 weight);
+
+/* Adds WEIGHT samples of VALUE, which is not negative. Values below 128 are kept exactly. */
+static inline void
+pv_histogram_add (PvHistogram *self, gint64 value, guint32 weight)
+{
+  guint32 top_bit = 63 - __builtin_clzll ((guint64) value | 1U << PV_HISTOGRAM_OCTAVE_BITS);
+  guint32 shift = top_bit - PV_HISTOGRAM_OCTAVE_BITS;
+  guint32 bucket = (shift << PV_HISTOGRAM_OCTAVE_BITS) + (guint32) (value >> shift);
+
+  if (G_LIKELY (bucket - self->first < self->n_counts))
+    self->counts[bucket - self->first] += weight;
+  else
+    pv_histogram_grow (self, bucket, weight);
+}
+
+/* The rank, from 1, of the smallest of COUNT samples that PERCENT of them do not exceed. */
+guint64 pv_nearest_rank (guint64 count, guint percent);
+
+/* Sets VALUES to the samples at the ascending RANKS, which are at most the number of samples. */
+void pv_histogram_find_ranks (const PvHistogram *self, const guint64 *ranks, gint64 *values,
+                              guint n_ranks);

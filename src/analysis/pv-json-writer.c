@@ -1,0 +1,47 @@
+#include "analysis/pv-json-writer.h"
+
+void
+pv_json_add_integer (JsonBuilder *builder, const char *key, gint64 value)
+{
+  json_builder_add_int_value (json_builder_set_member_name (builder, key), value);
+}
+
+void
+pv_json_add_count (JsonBuilder *builder, const char *key, guint64 count)
+{
+  pv_json_add_integer (builder, key, (gint64) MIN (count, (guint64) G_MAXINT64));
+}
+
+void
+pv_json_add_string (JsonBuilder *builder, const char *key, const char *value)
+{
+  json_builder_add_string_value (json_builder_set_member_name (builder, key), value);
+}
+
+void
+pv_json_begin_object (JsonBuilder *builder, const char *key)
+{
+  json_builder_begin_object (json_builder_set_member_name (builder, key));
+}
+
+char *
+pv_json_dup_document (JsonBuilder *builder)
+{
+  g_autoptr (JsonNode) root = json_builder_get_root (builder);
+  g_autofree char *text = json_to_string (root, TRUE);
+  GString *document = g_string_sized_new (strlen (text) + 1);
+
+  /* json-glib leaves U+001F raw, which is not JSON, and the controls from U+0080, which
+   * terminals obey. They can only be inside strings. */
+  for (const char *p = text; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      gunichar c = g_utf8_get_char (p);
+
+      if (c != '\n' && g_unichar_iscntrl (c))
+        g_string_append_printf (document, "\\u%04x", c);
+      else
+        g_string_append_unichar (document, c);
+    }
+  g_string_append_c (document, '\n');
+  return g_string_free (document, FALSE);
+}

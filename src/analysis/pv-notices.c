@@ -1,0 +1,128 @@
+#include "analysis/pv-notices.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/pv-units.h"
+
+static void
+clear_notice (gpointer data)
+{
+  g_free (((PvNotice *) data)->text);
+}
+
+static void
+take_notice (GArray *notices, PvNoticeKind kind, gboolean is_warning, char *text)
+{
+  PvNotice notice = { kind, is_warning, text };
+
+  g_array_append_val (notices, notice);
+}
+
+/* N_EVENTS is 0 when nobody counted them. */
+static char *
+describe_gaps (PvGapKind kind, gulong n_gaps, gulong n_events)
+{
+  g_autofree char *gaps = pv_format_integer (n_gaps);
+  g_autofree char *events = pv_format_integer (n_events);
+
+  if (kind == PV_GAP_DROPPED && n_events > 0)
+    return g_strdup_printf (
+        ngettext ("The program dropped %s event that it could not send in time",
+                  "The program dropped %s events that it could not send in time", n_events),
+        events);
+  if (kind == PV_GAP_LOST_SWITCHES && n_events > 0)
+    return g_strdup_printf (ngettext ("The kernel lost %s context switch",
+                                      "The kernel lost %s context switches", n_events),
+                            events);
+  if (kind == PV_GAP_DAMAGED)
+    return g_strdup_printf (ngettext ("%s part of the file cannot be read",
+                                      "%s parts of the file cannot be read", n_gaps),
+                            gaps);
+  if (kind == PV_GAP_NOT_RECEIVED)
+    return g_strdup_printf (ngettext ("%s stretch of the run was not received",
+                                      "%s stretches of the run were not received", n_gaps),
+                            gaps);
+  return g_strdup_printf (
+      ngettext ("Events were lost in %s place", "Events were lost in %s places", n_gaps), gaps);
+}
+
+static void
+add_losses (GArray *notices, const PvSnapshot *snapshot)
+{
+  guint32 n_all = 0;
+  const PvGap *gaps = pv_snapshot_get_gaps (snapshot, &n_all);
+  gulong n_gaps[PV_N_GAP_KINDS] = { 0 };
+  gulong n_events[PV_N_GAP_KINDS] = { 0 };
+
+  for (guint32 i = 0; i < n_all; i++)
+    {
+      PvGapKind kind = gaps[i].kind;
+
+      n_gaps[kind]++;
+      n_events[kind] += MIN (gaps[i].n_events, G_MAXULONG - n_events[kind]);
+    }
+  for (PvGapKind kind = 0; kind < PV_N_GAP_KINDS; kind++)
+    if (n_gaps[kind] > 0)
+      take_notice (notices, PV_NOTICE_LOSS, TRUE,
+                   describe_gaps (kind, n_gaps[kind], n_events[kind]));
+}
+
+static void
+add_irregularities (GArray *notices, const PvSnapshot *snapshot)
+{
+  for (PvIrregularity kind = 0; kind < PV_N_IRREGULARITIES; kind++)
+    {
+      guint64 count = pv_snapshot_count_irregular (snapshot, kind);
+
+      if (count > 0)
+        take_notice (notices, PV_NOTICE_IRREGULAR, TRUE, pv_irregularity_describe (kind, count));
+    }
+}
+
+static const char *
+get_remedy (const char *refusal)
+{
+  if (g_strcmp0 (refusal, "forbidden") == 0)
+    return _("The kernel refused to report context switches. To allow it, run “sudo sysctl "
+             "kernel.perf_event_paranoid=2” where the program runs, and in a container permit "
+             "perf_event_open");
+  if (g_strcmp0 (refusal, "locked-memory") == 0)
+    return _("The program ran out of locked memory for context switches. Raise its limit with "
+             "“ulimit -l”, or raise the sysctl kernel.perf_event_mlock_kb");
+  if (g_strcmp0 (refusal, "disabled") == 0)
+    return _("The program has turned off the recording of context switches; turn it on for exact ones");
+  return _("Exact context switches need libprofviewer on Linux 4.17 or later, with perf events");
+}
+
+static void
+add_scheduling (GArray *notices, const PvSnapshot *snapshot)
+{
+  const char *method = pv_snapshot_get_property (snapshot, PV_PROPERTY_RUN_METHOD);
+  const char *remedy = get_remedy (pv_snapshot_get_property (snapshot, PV_PROPERTY_RUN_REFUSAL));
+
+  if (g_strcmp0 (method, "exact") == 0)
+    take_notice (notices, PV_NOTICE_SCHEDULING, FALSE,
+                 g_strdup (_("Cores come from the kernel's exact context switches")));
+  else if (g_strcmp0 (method, "zone-edges") == 0)
+    take_notice (notices, PV_NOTICE_SCHEDULING, TRUE,
+                 /* Translators: %s is a sentence on how to get exact figures. */
+                 g_strdup_printf (_("Cores are estimated from where each zone began and ended, so "
+                                    "time off the CPU is unknown. %s"),
+                                     remedy));
+  else if (g_strcmp0 (method, "sampled") == 0)
+    take_notice (notices, PV_NOTICE_SCHEDULING, TRUE,
+                 /* Translators: %s is a sentence on how to get exact figures. */
+                 g_strdup_printf (_("Cores are estimated from samples, so short runs are missing. %s"), remedy));
+}
+
+GArray *
+pv_notices_collect (const PvSnapshot *snapshot)
+{
+  GArray *notices = g_array_new (FALSE, FALSE, sizeof (PvNotice));
+
+  g_array_set_clear_func (notices, clear_notice);
+  add_losses (notices, snapshot);
+  add_irregularities (notices, snapshot);
+  add_scheduling (notices, snapshot);
+  return notices;
+}

@@ -1,0 +1,295 @@
+#include "analysis/pv-stats-report.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/pv-cores.h"
+#include "analysis/pv-frames.h"
+#include "analysis/pv-json-writer.h"
+#include "analysis/pv-stats.h"
+#include "analysis/pv-table.h"
+#include "analysis/pv-units.h"
+
+typedef struct
+{
+  PvSnapshot *snapshot;
+  PvStats *stats;
+  GArray *cores;
+  GHashTable *off_cpu;
+  PvFrameStats frames;
+  gint64 duration_ns;
+} Figures;
+
+/* A duration that a struct holds. */
+typedef struct
+{
+  const char *key;
+  const char *title;
+  gsize offset;
+} Field;
+
+static const Field name_fields[] = {
+  { "total_ns", N_ ("Total"), offsetof (PvStatsRow, total_ns) },
+    { "self_ns", N_ ("Self"), offsetof (PvStatsRow, self_ns) },
+      { "min_ns", N_ ("Min"), offsetof (PvStatsRow, min_ns) },
+        { "mean_ns", N_ ("Mean"), offsetof (PvStatsRow, mean_ns) },
+          { "median_ns", N_ ("Median"), offsetof (PvStatsRow, median_ns) },
+            { "p95_ns", N_ ("p95"), offsetof (PvStatsRow, p95_ns) },
+              { "p99_ns", N_ ("p99"), offsetof (PvStatsRow, p99_ns) },
+                { "max_ns", N_ ("Max"), offsetof (PvStatsRow, max_ns) },
+              };
+
+static const Field frame_fields[] = {
+  { "mean_ns", N_ ("Mean"), offsetof (PvFrameStats, mean_ns) },
+    { "median_ns", N_ ("Median"), offsetof (PvFrameStats, median_ns) },
+      { "p95_ns", N_ ("p95"), offsetof (PvFrameStats, p95_ns) },
+        { "p99_ns", N_ ("p99"), offsetof (PvFrameStats, p99_ns) },
+          { "worst_ns", N_ ("Worst"), offsetof (PvFrameStats, worst_ns) },
+        };
+
+static gint64
+get_field (gconstpointer record, const Field *field)
+{
+  return G_STRUCT_MEMBER (const gint64, record, field->offset);
+}
+
+static void
+add_json_name (JsonBuilder *json, const Figures *figures, const PvStatsRow *row)
+{
+  const gint64 *off_cpu_ns = g_hash_table_lookup (figures->off_cpu, row->name);
+
+  pv_json_begin_object (json, row->name);
+  if (*row->group != '\0')
+    pv_json_add_string (json, "group", row->group);
+  pv_json_add_count (json, "count", row->count);
+  for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
+    pv_json_add_integer (json, name_fields[i].key, get_field (row, &name_fields[i]));
+  if (figures->frames.count > 0)
+    pv_json_add_integer (json, "per_frame_ns", row->per_frame_ns);
+  if (off_cpu_ns != NULL)
+    pv_json_add_integer (json, "off_cpu_ns", *off_cpu_ns);
+  json_builder_end_object (json);
+}
+
+static void
+add_json_frame_times (JsonBuilder *json, const PvFrameStats *frames)
+{
+  pv_json_begin_object (json, "frame_times");
+  for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
+    pv_json_add_integer (json, frame_fields[i].key, get_field (frames, &frame_fields[i]));
+  pv_json_add_count (json, "worst_frame", frames->worst_frame);
+  json_builder_end_object (json);
+}
+
+static void
+add_json_cores (JsonBuilder *json, const GArray *cores)
+{
+  pv_json_begin_object (json, "cores");
+  for (guint i = 0; i < cores->len; i++)
+    {
+      const PvCoreTotal *core = &g_array_index (cores, PvCoreTotal, i);
+      g_autofree char *key = g_strdup_printf ("%u", core->core);
+
+      pv_json_begin_object (json, key);
+      pv_json_add_count (json, "intervals", core->intervals);
+      pv_json_add_integer (json, "busy_ns", core->busy_ns);
+      json_builder_end_object (json);
+    }
+  json_builder_end_object (json);
+}
+
+static void
+add_json_property (JsonBuilder *json, const char *key, const PvSnapshot *snapshot,
+                   const char *property)
+{
+  const char *value = pv_snapshot_get_property (snapshot, property);
+
+  if (value != NULL)
+    pv_json_add_string (json, key, value);
+}
+
+static void
+add_json_summary (JsonBuilder *json, const Figures *figures)
+{
+  add_json_property (json, "format", figures->snapshot, PV_PROPERTY_FORMAT);
+  add_json_property (json, "run_method", figures->snapshot, PV_PROPERTY_RUN_METHOD);
+  pv_json_add_integer (json, "duration_ns", figures->duration_ns);
+  pv_json_add_count (json, "threads", pv_stats_get_n_threads (figures->stats));
+  pv_json_add_count (json, "zones", pv_stats_get_n_zones (figures->stats));
+  pv_json_add_count (json, "frames", figures->frames.count);
+  pv_json_add_count (json, "dropped", pv_snapshot_count_dropped (figures->snapshot));
+  for (PvIrregularity kind = 0; kind < PV_N_IRREGULARITIES; kind++)
+    {
+      guint64 count = pv_snapshot_count_irregular (figures->snapshot, kind);
+
+      if (count > 0)
+        pv_json_add_count (json, pv_irregularity_get_id (kind), count);
+    }
+}
+
+static char *
+write_json (const Figures *figures)
+{
+  g_autoptr (JsonBuilder) json = json_builder_new ();
+  guint32 n_rows = 0;
+  const PvStatsRow *rows = pv_stats_get_rows (figures->stats, &n_rows);
+
+  json_builder_begin_object (json);
+  add_json_summary (json, figures);
+  if (figures->frames.count > 0)
+    add_json_frame_times (json, &figures->frames);
+  add_json_cores (json, figures->cores);
+  pv_json_begin_object (json, "names");
+  for (guint32 i = 0; i < n_rows; i++)
+    add_json_name (json, figures, &rows[i]);
+  json_builder_end_object (json);
+  json_builder_end_object (json);
+  return pv_json_dup_document (json);
+}
+
+static void
+add_optional_number (PvTable *table, const gint64 *value)
+{
+  if (value != NULL)
+    pv_table_add_number (table, *value);
+  else
+    pv_table_add_unknown (table);
+}
+
+/* People get only the columns that have something in them; scripts always get the same ones. */
+static void
+write_names (const Figures *figures, PvTableStyle style, GString *output)
+{
+  g_autoptr (PvTable) table = pv_table_new (style);
+  guint32 n_rows = 0;
+  const PvStatsRow *rows = pv_stats_get_rows (figures->stats, &n_rows);
+  gboolean with_per_frame = style == PV_TABLE_CSV || figures->frames.count > 0;
+  gboolean with_off_cpu = style == PV_TABLE_CSV || g_hash_table_size (figures->off_cpu) > 0;
+  gboolean with_group = style == PV_TABLE_CSV;
+
+  for (guint32 i = 0; i < n_rows; i++)
+    with_group |= !g_str_equal (rows[i].group, rows[0].group);
+
+  pv_table_add_column (table, PV_COLUMN_TEXT, "name", _("Name"));
+  if (with_group)
+    pv_table_add_column (table, PV_COLUMN_TEXT, "group", _("Group"));
+  pv_table_add_column (table, PV_COLUMN_INTEGER, "count", _("Count"));
+  for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
+    pv_table_add_column (table, PV_COLUMN_DURATION, name_fields[i].key, _(name_fields[i].title));
+  if (with_per_frame)
+    pv_table_add_column (table, PV_COLUMN_DURATION, "per_frame_ns", _("Per Frame"));
+  if (with_off_cpu)
+    pv_table_add_column (table, PV_COLUMN_DURATION, "off_cpu_ns", _("Off CPU"));
+
+  for (guint32 r = 0; r < n_rows; r++)
+    {
+      pv_table_add_text (table, rows[r].name);
+      if (with_group)
+        pv_table_add_text (table, rows[r].group);
+      pv_table_add_number (table, (gint64) rows[r].count);
+      for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
+        pv_table_add_number (table, get_field (&rows[r], &name_fields[i]));
+      if (with_per_frame)
+        add_optional_number (table, figures->frames.count > 0 ? &rows[r].per_frame_ns : NULL);
+      if (with_off_cpu)
+        add_optional_number (table, g_hash_table_lookup (figures->off_cpu, rows[r].name));
+    }
+  pv_table_write (table, output);
+}
+
+static void
+write_frames (const PvFrameStats *frames, PvTableStyle style, GString *output)
+{
+  g_autoptr (PvTable) table = pv_table_new (style);
+
+  pv_table_add_column (table, PV_COLUMN_INTEGER, "frames", _("Frames"));
+  for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
+    pv_table_add_column (table, PV_COLUMN_DURATION, frame_fields[i].key, _(frame_fields[i].title));
+  pv_table_add_column (table, PV_COLUMN_INTEGER, "worst_frame", _("Worst Frame"));
+
+  pv_table_add_number (table, frames->count);
+  for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
+    pv_table_add_number (table, get_field (frames, &frame_fields[i]));
+  pv_table_add_number (table, frames->worst_frame);
+  pv_table_write (table, output);
+}
+
+static void
+write_cores (const Figures *figures, PvTableStyle style, GString *output)
+{
+  g_autoptr (PvTable) table = pv_table_new (style);
+
+  pv_table_add_column (table, PV_COLUMN_INTEGER, "core", _("Core"));
+  pv_table_add_column (table, PV_COLUMN_INTEGER, "intervals", _("Intervals"));
+  pv_table_add_column (table, PV_COLUMN_DURATION, "busy_ns", _("Busy"));
+  pv_table_add_column (table, PV_COLUMN_INTEGER, "share", _("Share"));
+  for (guint i = 0; i < figures->cores->len; i++)
+    {
+      const PvCoreTotal *core = &g_array_index (figures->cores, PvCoreTotal, i);
+      g_autofree char *share =
+          pv_format_percent ((double) core->busy_ns / (double) MAX (figures->duration_ns, 1));
+
+      pv_table_add_number (table, core->core);
+      pv_table_add_number (table, (gint64) core->intervals);
+      pv_table_add_number (table, core->busy_ns);
+      pv_table_add_text (table, share);
+    }
+  pv_table_write (table, output);
+}
+
+static void
+write_summary (const Figures *figures, GString *output)
+{
+  guint64 n_zones = pv_stats_get_n_zones (figures->stats);
+  guint32 n_threads = pv_stats_get_n_threads (figures->stats);
+  g_autofree char *duration = pv_format_duration (figures->duration_ns);
+  g_autofree char *zones = pv_format_integer (n_zones);
+
+  g_string_append_printf (output, ngettext ("%s zone", "%s zones", n_zones), zones);
+  g_string_append (output, " · ");
+  g_string_append_printf (output, ngettext ("%u thread", "%u threads", n_threads), n_threads);
+  g_string_append_printf (output, " · %s\n", duration);
+}
+
+static char *
+write_tables (const Figures *figures, PvTableStyle style)
+{
+  GString *output = g_string_new (NULL);
+
+  if (style == PV_TABLE_CSV)
+    {
+      write_names (figures, style, output);
+      return g_string_free (output, FALSE);
+    }
+
+  write_summary (figures, output);
+  if (figures->frames.count > 0)
+    write_frames (&figures->frames, style, g_string_append_c (output, '\n'));
+  if (pv_stats_get_n_zones (figures->stats) > 0)
+    write_names (figures, style, g_string_append_c (output, '\n'));
+  if (figures->cores->len > 0)
+    write_cores (figures, style, g_string_append_c (output, '\n'));
+  return g_string_free (output, FALSE);
+}
+
+char *
+pv_stats_report (PvSnapshot *snapshot, const PvScope *scope, PvReportFormat format,
+                 GCancellable *cancellable)
+{
+  g_autoptr (PvStats) stats = pv_stats_new (snapshot, scope, cancellable);
+  g_autoptr (GArray) cores = pv_cores_sum (snapshot, scope, cancellable);
+  g_autoptr (GHashTable) off_cpu = pv_cores_sum_off_cpu (snapshot, scope, cancellable);
+  PvRange capture = pv_snapshot_get_range (snapshot);
+  PvRange range = pv_scope_get_range (scope);
+  gint64 duration_ns = MIN (range.end_ns, capture.end_ns) - MAX (range.start_ns, capture.start_ns);
+  Figures figures = {
+    snapshot, stats, cores, off_cpu, pv_frames_measure (snapshot, scope), MAX (duration_ns, 0)
+  };
+
+  if (stats == NULL || cores == NULL || off_cpu == NULL)
+    return NULL;
+  if (format == PV_REPORT_JSON)
+    return write_json (&figures);
+  if (format == PV_REPORT_CSV)
+    return write_tables (&figures, PV_TABLE_CSV);
+  return write_tables (&figures, format == PV_REPORT_MARKDOWN ? PV_TABLE_MARKDOWN : PV_TABLE_PLAIN);
+}

@@ -1,0 +1,407 @@
+#include "analysis/pv-stats.h"
+
+#include "analysis/pv-tally.h"
+#include "model/pv-totals.h"
+
+struct PvStats
+{
+  PvSnapshot *snapshot;
+  GArray *rows;
+  guint64 n_zones;
+  guint32 n_threads;
+  guint32 n_frames;
+};
+
+typedef struct
+{
+  PvTally closed;
+  PvStatsRow row;     /* kept from the last update, and good while its count is the tally's */
+  PvTally *with_open; /* during an update: `closed` plus the zones that are still open */
+  gint64 unframed_ns; /* during an update: the time outside the whole frames */
+} Name;
+
+typedef struct
+{
+  PvWalker *walker; /* NULL outside the scope */
+  guint64 n_closed;
+} Track;
+
+struct PvStatsAccumulator
+{
+  PvSnapshot *snapshot; /* of the last update */
+  PvScope *scope;
+  GArray *names;          /* Name */
+  GHashTable *name_index; /* interned name → 1 + its index in `names` */
+  GArray *site_names;     /* per site, a guint32 index in `names` */
+  GArray *tracks;         /* Track */
+};
+
+/* What the visitors need, with no array header between them and the data. */
+typedef struct
+{
+  Name *names;
+  const guint32 *site_names;
+  guint64 n_spans;
+} Pass;
+
+PvStats *
+pv_stats_ref (PvStats *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_stats (gpointer data)
+{
+  PvStats *self = data;
+
+  pv_snapshot_unref (self->snapshot);
+  g_array_unref (self->rows);
+}
+
+void
+pv_stats_unref (PvStats *self)
+{
+  g_atomic_rc_box_release_full (self, clear_stats);
+}
+
+PvSnapshot *
+pv_stats_get_snapshot (const PvStats *self)
+{
+  return self->snapshot;
+}
+
+const PvStatsRow *
+pv_stats_get_rows (const PvStats *self, guint32 *n_rows)
+{
+  *n_rows = self->rows->len;
+  return (const PvStatsRow *) self->rows->data;
+}
+
+guint64
+pv_stats_get_n_zones (const PvStats *self)
+{
+  return self->n_zones;
+}
+
+guint32
+pv_stats_get_n_threads (const PvStats *self)
+{
+  return self->n_threads;
+}
+
+guint32
+pv_stats_get_n_frames (const PvStats *self)
+{
+  return self->n_frames;
+}
+
+static void
+clear_name (gpointer data)
+{
+  pv_tally_clear (&((Name *) data)->closed);
+}
+
+static void
+clear_track (gpointer data)
+{
+  g_clear_pointer (&((Track *) data)->walker, pv_walker_free);
+}
+
+PvStatsAccumulator *
+pv_stats_accumulator_new (void)
+{
+  PvStatsAccumulator *self = g_new0 (PvStatsAccumulator, 1);
+
+  self->names = g_array_new (FALSE, FALSE, sizeof (Name));
+  self->name_index = g_hash_table_new (NULL, NULL);
+  self->site_names = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->tracks = g_array_new (FALSE, FALSE, sizeof (Track));
+  g_array_set_clear_func (self->names, clear_name);
+  g_array_set_clear_func (self->tracks, clear_track);
+  return self;
+}
+
+static void
+forget (PvStatsAccumulator *self)
+{
+  g_array_set_size (self->names, 0);
+  g_hash_table_remove_all (self->name_index);
+  g_array_set_size (self->site_names, 0);
+  g_array_set_size (self->tracks, 0);
+  g_clear_pointer (&self->scope, pv_scope_free);
+  g_clear_pointer (&self->snapshot, pv_snapshot_unref);
+}
+
+void
+pv_stats_accumulator_free (PvStatsAccumulator *self)
+{
+  forget (self);
+  g_array_unref (self->names);
+  g_hash_table_unref (self->name_index);
+  g_array_unref (self->site_names);
+  g_array_unref (self->tracks);
+  g_free (self);
+}
+
+static Name *
+get_site_name (const PvStatsAccumulator *self, guint32 site)
+{
+  return &g_array_index (self->names, Name, g_array_index (self->site_names, guint32, site));
+}
+
+static gboolean
+has_lost_events (const PvSnapshot *before, const PvSnapshot *after, guint32 track)
+{
+  PvTrackSize was = pv_snapshot_get_track_size (before, track);
+  PvTrackSize is = pv_snapshot_get_track_size (after, track);
+
+  return is.n_spans < was.n_spans || is.n_spans - is.n_open < was.n_spans - was.n_open;
+}
+
+/* Not after a pause goes back to an older snapshot, nor once a site has been renamed. */
+static gboolean
+can_continue (const PvStatsAccumulator *self, const PvSnapshot *snapshot, const PvScope *scope)
+{
+  if (self->snapshot == NULL || !pv_snapshot_is_same_capture (self->snapshot, snapshot)
+      || !pv_scope_equal (self->scope, scope)
+      || pv_snapshot_get_n_sites (snapshot) < self->site_names->len
+      || pv_snapshot_get_n_tracks (snapshot) < self->tracks->len)
+    return FALSE;
+
+  for (guint32 track = 0; track < self->tracks->len; track++)
+    if (has_lost_events (self->snapshot, snapshot, track))
+      return FALSE;
+  for (guint32 site = 0; site < self->site_names->len; site++)
+    if (get_site_name (self, site)->row.name != pv_snapshot_get_site (snapshot, site)->name)
+      return FALSE;
+  return TRUE;
+}
+
+static void
+add_new_sites (PvStatsAccumulator *self)
+{
+  for (guint32 id = self->site_names->len; id < pv_snapshot_get_n_sites (self->snapshot); id++)
+    {
+      const PvSite *site = pv_snapshot_get_site (self->snapshot, id);
+      guint32 index = GPOINTER_TO_UINT (g_hash_table_lookup (self->name_index, site->name)) - 1;
+
+      if (index == PV_NONE)
+        {
+          Name name = { .row = { .name = site->name, .group = site->group, .site = id } };
+
+          index = self->names->len;
+          g_array_append_val (self->names, name);
+          g_hash_table_insert (self->name_index, (gpointer) site->name,
+                               GUINT_TO_POINTER (index + 1));
+        }
+      g_array_append_val (self->site_names, index);
+    }
+}
+
+static void
+add_new_tracks (PvStatsAccumulator *self)
+{
+  for (guint32 id = self->tracks->len; id < pv_snapshot_get_n_tracks (self->snapshot); id++)
+    {
+      Track track = { 0 };
+
+      if (pv_scope_has_zones (self->scope, pv_snapshot_get_track (self->snapshot, id)))
+        track.walker = pv_walker_new (id, pv_scope_get_range (self->scope));
+      g_array_append_val (self->tracks, track);
+    }
+}
+
+static Pass
+start_pass (const PvStatsAccumulator *self)
+{
+  return (Pass){ (Name *) self->names->data, (const guint32 *) self->site_names->data, 0 };
+}
+
+static void
+add_closed_zone (const PvSpan *span, gpointer data)
+{
+  Pass *pass = data;
+
+  pass->n_spans++;
+  pv_tally_add (&pass->names[pass->site_names[span->key]].closed, span);
+}
+
+static void
+add_open_zone (const PvSpan *span, gpointer data)
+{
+  Pass *pass = data;
+  Name *name = &pass->names[pass->site_names[span->key]];
+
+  if (name->with_open == NULL)
+    {
+      name->with_open = g_new (PvTally, 1);
+      *name->with_open = pv_tally_copy (&name->closed);
+    }
+  pass->n_spans++;
+  pv_tally_add (name->with_open, span);
+}
+
+static gboolean
+read_closed_zones (PvStatsAccumulator *self, GCancellable *cancellable)
+{
+  static const PvSpanVisitor visitor = { .leave = add_closed_zone };
+
+  for (guint32 id = 0; id < self->tracks->len; id++)
+    {
+      Track *track = &g_array_index (self->tracks, Track, id);
+      Pass pass = start_pass (self);
+      gboolean finished =
+          track->walker == NULL
+          || pv_walker_advance (track->walker, self->snapshot, &visitor, &pass, cancellable);
+
+      track->n_closed += pass.n_spans;
+      if (!finished)
+        return FALSE;
+    }
+  return !g_cancellable_is_cancelled (cancellable);
+}
+
+static void
+read_open_zones (PvStatsAccumulator *self, PvStats *stats)
+{
+  static const PvSpanVisitor visitor = { .leave = add_open_zone };
+  g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
+
+  for (guint32 id = 0; id < self->tracks->len; id++)
+    {
+      const Track *track = &g_array_index (self->tracks, Track, id);
+      Pass pass = start_pass (self);
+
+      if (track->walker != NULL)
+        pv_walker_visit_open (track->walker, self->snapshot, &visitor, &pass);
+      if (track->n_closed + pass.n_spans > 0)
+        g_hash_table_add (threads,
+                          GUINT_TO_POINTER (pv_snapshot_get_track (self->snapshot, id)->owner));
+      stats->n_zones += track->n_closed + pass.n_spans;
+    }
+  stats->n_threads = g_hash_table_size (threads);
+}
+
+static gboolean
+add_unframed (PvStatsAccumulator *self, PvRange range, GCancellable *cancellable)
+{
+  PvRange capture = pv_snapshot_get_range (self->snapshot);
+
+  if (MAX (range.start_ns, capture.start_ns) >= MIN (range.end_ns, capture.end_ns))
+    return TRUE;
+  for (guint32 id = 0; id < self->tracks->len; id++)
+    {
+      g_autoptr (GArray) totals = NULL;
+
+      if (g_array_index (self->tracks, Track, id).walker == NULL)
+        continue;
+      totals = pv_snapshot_sum (self->snapshot, id, range, cancellable);
+      if (totals == NULL)
+        return FALSE;
+      for (guint i = 0; i < totals->len; i++)
+        {
+          const PvTotal *total = &g_array_index (totals, PvTotal, i);
+          Name *name = get_site_name (self, total->key);
+
+          name->unframed_ns = pv_add_saturated (name->unframed_ns, total->total_ns);
+        }
+    }
+  return TRUE;
+}
+
+/* Loading before the first frame, or half a frame after the last, is no cost per frame. */
+static gboolean
+measure_unframed (PvStatsAccumulator *self, guint32 first, guint32 n_frames,
+                  GCancellable *cancellable)
+{
+  PvRange before = pv_scope_get_range (self->scope);
+  PvRange after = before;
+
+  for (guint i = 0; i < self->names->len; i++)
+    g_array_index (self->names, Name, i).unframed_ns = 0;
+  before.end_ns = pv_snapshot_get_frame (self->snapshot, first).start_ns;
+  after.start_ns = pv_snapshot_get_frame (self->snapshot, first + n_frames - 1).end_ns;
+  return add_unframed (self, before, cancellable) && add_unframed (self, after, cancellable);
+}
+
+static PvStatsRow
+make_row (Name *name, guint32 n_frames)
+{
+  PvStatsRow row;
+
+  if (name->with_open == NULL && name->row.count != name->closed.count)
+    pv_tally_summarize (&name->closed, &name->row);
+  row = name->row;
+  if (name->with_open != NULL)
+    {
+      pv_tally_summarize (name->with_open, &row);
+      pv_tally_clear (name->with_open);
+      g_clear_pointer (&name->with_open, g_free);
+    }
+  if (n_frames > 0)
+    row.per_frame_ns = MAX (row.total_ns - name->unframed_ns, 0) / n_frames;
+  return row;
+}
+
+static int
+compare_rows (gconstpointer a, gconstpointer b)
+{
+  const PvStatsRow *left = a;
+  const PvStatsRow *right = b;
+
+  if (left->total_ns != right->total_ns)
+    return left->total_ns > right->total_ns ? -1 : 1;
+  return strcmp (left->name, right->name);
+}
+
+static PvStats *
+make_stats (PvStatsAccumulator *self, guint32 n_frames)
+{
+  PvStats *stats = g_atomic_rc_box_new0 (PvStats);
+
+  stats->snapshot = pv_snapshot_ref (self->snapshot);
+  stats->rows = g_array_sized_new (FALSE, FALSE, sizeof (PvStatsRow), self->names->len);
+  stats->n_frames = n_frames;
+  read_open_zones (self, stats);
+  for (guint i = 0; i < self->names->len; i++)
+    {
+      PvStatsRow row = make_row (&g_array_index (self->names, Name, i), n_frames);
+
+      if (row.count > 0)
+        g_array_append_val (stats->rows, row);
+    }
+  g_array_sort (stats->rows, compare_rows);
+  return stats;
+}
+
+PvStats *
+pv_stats_accumulator_update (PvStatsAccumulator *self, PvSnapshot *snapshot, const PvScope *scope,
+                             GCancellable *cancellable)
+{
+  guint32 first_frame = 0;
+  guint32 n_frames = pv_scope_find_frames (scope, snapshot, &first_frame);
+
+  if (!can_continue (self, snapshot, scope))
+    {
+      forget (self);
+      self->scope = pv_scope_copy (scope);
+    }
+  g_clear_pointer (&self->snapshot, pv_snapshot_unref);
+  self->snapshot = pv_snapshot_ref (snapshot);
+  add_new_sites (self);
+  add_new_tracks (self);
+
+  if (!read_closed_zones (self, cancellable)
+      || (n_frames > 0 && !measure_unframed (self, first_frame, n_frames, cancellable)))
+    return NULL;
+  return make_stats (self, n_frames);
+}
+
+PvStats *
+pv_stats_new (PvSnapshot *snapshot, const PvScope *scope, GCancellable *cancellable)
+{
+  g_autoptr (PvStatsAccumulator) accumulator = pv_stats_accumulator_new ();
+
+  return pv_stats_accumulator_update (accumulator, snapshot, scope, cancellable);
+}

@@ -1,0 +1,38 @@
+/* The running figures of a set of zones, from which a row of statistics is made. */
+#pragma once
+
+#include "analysis/pv-histogram.h"
+#include "analysis/pv-stats.h"
+#include "model/pv-walker.h"
+
+/* All zero is an empty tally. */
+typedef struct
+{
+  guint64 count;
+  gint64 total_ns;
+  gint64 self_ns;
+  gint64 min_ns;
+  gint64 max_ns;
+  PvHistogram histogram;
+} PvTally;
+
+void pv_tally_clear (PvTally *self);
+PvTally pv_tally_copy (const PvTally *self);
+
+/* Folded calls share their zone's time equally. */
+static inline void
+pv_tally_add (PvTally *self, const PvSpan *span)
+{
+  gint64 duration_ns = span->end_ns - span->start_ns;
+  gint64 call_ns = G_UNLIKELY (span->calls > 1) ? duration_ns / span->calls : duration_ns;
+
+  self->min_ns = self->count == 0 ? call_ns : MIN (self->min_ns, call_ns);
+  self->max_ns = MAX (self->max_ns, call_ns);
+  self->count += span->calls;
+  self->total_ns = pv_add_saturated (self->total_ns, duration_ns);
+  self->self_ns = pv_add_saturated (self->self_ns, span->self_ns);
+  pv_histogram_add (&self->histogram, call_ns, span->calls);
+}
+
+/* Sets the figures of ROW from `count` to `max_ns`. The tally is not empty. */
+void pv_tally_summarize (const PvTally *self, PvStatsRow *row);
