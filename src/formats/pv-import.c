@@ -1,0 +1,207 @@
+#include "formats/pv-import.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#include "formats/pv-decoder.h"
+#include "formats/pv-input.h"
+#include "model/pv-error.h"
+
+#define BUFFER_BYTES (2 * PV_DETECT_BYTES)
+/* The share of the progress that reading takes; the rest is the decoder's finish. */
+#define READING_SHARE 0.7
+#define PROGRESS_STEP 0.002
+
+typedef struct
+{
+  const PvImportOptions *options;
+  PvInput *input;
+  guint8 *buffer;
+  gsize length; /* of what is in the buffer; 0 at the end */
+  double reported;
+} Import;
+
+static void
+report (Import *self, double fraction)
+{
+  if (self->options->progress == NULL || pv_input_get_fraction (self->input) < 0
+      || fraction < self->reported + PROGRESS_STEP)
+    return;
+
+  self->reported = fraction;
+  self->options->progress (fraction, self->options->progress_data);
+}
+
+static void
+report_finishing (double fraction, gpointer data)
+{
+  report (data, READING_SHARE + fraction * (1 - READING_SHARE));
+}
+
+static gboolean
+read_next (Import *self, GError **error)
+{
+  gssize length = pv_input_read (self->input, self->buffer, BUFFER_BYTES, error);
+
+  self->length = MAX (length, 0);
+  return length >= 0;
+}
+
+static gboolean
+advance (Import *self, GError **error)
+{
+  if (self->options->progress != NULL)
+    report (self, READING_SHARE * pv_input_get_fraction (self->input));
+  return read_next (self, error);
+}
+
+static gboolean
+copy_input (Import *self, int fd, GError **error)
+{
+  g_autoptr (GOutputStream) out = g_unix_output_stream_new (fd, FALSE);
+
+  while (self->length > 0)
+    if (!g_output_stream_write_all (out, self->buffer, self->length, NULL,
+                                    self->options->cancellable, error)
+        || !advance (self, error))
+      return FALSE;
+  return TRUE;
+}
+
+/* A .pvcap is read at random, so one that is piped or compressed is copied to a nameless file. */
+static PvSnapshot *
+spool_pvcap (Import *self, GError **error)
+{
+  g_autofree char *path = NULL;
+  int fd = g_file_open_tmp ("profviewer-XXXXXX", &path, error);
+
+  if (fd < 0)
+    return NULL;
+
+  g_unlink (path);
+  if (!copy_input (self, fd, error))
+    {
+      g_close (fd, NULL);
+      return NULL;
+    }
+  return pv_pvcap_open (fd, report_finishing, self, self->options->cancellable, error);
+}
+
+static PvSnapshot *
+open_pvcap (Import *self, GError **error)
+{
+  const PvImportOptions *options = self->options;
+  int fd = pv_input_get_plain_fd (self->input);
+
+  if (fd < 0)
+    return spool_pvcap (self, error);
+
+  fd = fcntl (fd, F_DUPFD_CLOEXEC, 0);
+  if (fd < 0)
+    {
+      int code = errno;
+
+      g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
+      return NULL;
+    }
+  return pv_pvcap_open (fd, options->progress, options->progress_data, options->cancellable, error);
+}
+
+/* Cut gzip data may end where the format itself allows an end. */
+static void
+note_cut_off (PvBuilder *builder)
+{
+  g_autoptr (PvSnapshot) so_far = pv_builder_publish (builder);
+
+  if (pv_snapshot_count_irregular (so_far, PV_IRREGULAR_CUT_OFF) == 0)
+    pv_builder_count_irregular (builder, PV_IRREGULAR_CUT_OFF, 1);
+}
+
+static gboolean
+decode (Import *self, const PvFormat *format, PvBuilder *builder, GError **error)
+{
+  PvDecoderOptions options = {
+    .ticks_per_second = self->options->ticks_per_second,
+    .cancellable = self->options->cancellable,
+    .progress = report_finishing,
+    .progress_data = self,
+  };
+  g_autoptr (PvDecoder) decoder = pv_decoder_new (format, builder, &options);
+
+  while (self->length > 0)
+    if (!pv_decoder_feed (decoder, self->buffer, self->length, error) || !advance (self, error))
+      return FALSE;
+  if (!pv_decoder_finish (decoder, error))
+    return FALSE;
+
+  if (pv_input_is_cut_off (self->input))
+    note_cut_off (builder);
+  return TRUE;
+}
+
+static const PvFormat *
+detect_format (const Import *self, GError **error)
+{
+  const PvFormat *format = pv_format_detect (self->buffer, MIN (self->length, PV_DETECT_BYTES));
+
+  if (format != NULL)
+    return format;
+
+  if (pv_input_is_cut_off (self->input))
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID, _("The gzip data is cut off"));
+  else if (self->length == 0)
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY, _("The file is empty"));
+  else
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_UNKNOWN_FORMAT,
+                         _("This is not a capture in a format that Profviewer reads"));
+  return NULL;
+}
+
+static PvSnapshot *
+import_path (const char *path, const PvImportOptions *options, GError **error)
+{
+  g_autoptr (PvInput) input = pv_input_open (path, options->cancellable, error);
+  g_autofree guint8 *buffer = g_malloc (BUFFER_BYTES);
+  g_autoptr (PvBuilder) builder = NULL;
+  Import self = { .options = options, .input = input, .buffer = buffer };
+  const PvFormat *format;
+
+  if (input == NULL || !read_next (&self, error))
+    return NULL;
+  if (pv_pvcap_has_magic (buffer, self.length))
+    return open_pvcap (&self, error);
+  if ((format = detect_format (&self, error)) == NULL)
+    return NULL;
+
+  builder = pv_builder_new ();
+  return decode (&self, format, builder, error) ? pv_builder_finish (builder) : NULL;
+}
+
+PvSnapshot *
+pv_import (const char *const *paths, const PvImportOptions *options, GError **error)
+{
+  static const PvImportOptions defaults;
+  g_autofree char *name = NULL;
+  PvSnapshot *snapshot;
+
+  g_return_val_if_fail (paths != NULL && paths[0] != NULL, NULL);
+
+  if (paths[1] != NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                           _("Only one file can be opened as a capture"));
+      return NULL;
+    }
+
+  snapshot = import_path (paths[0], options != NULL ? options : &defaults, error);
+  if (snapshot != NULL)
+    return snapshot;
+
+  name = g_str_equal (paths[0], "-") ? g_strdup (_("Standard input"))
+                                     : g_filename_display_name (paths[0]);
+  g_prefix_error (error, "%s: ", name);
+  return NULL;
+}

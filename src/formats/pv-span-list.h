@@ -1,0 +1,30 @@
+/* Gathers spans in any order, and sorts them in place: by start, longer first, then by rank. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  gint64 start_ns; /* both within ±PV_MAX_TIME_NS */
+  gint64 end_ns;
+  guint32 tag;  /* see pv-note-store.h */
+  guint32 rank; /* settles ties, such as the place in the file */
+} PvListedSpan;
+
+/* All zero is an empty list. */
+typedef struct
+{
+  PvListedSpan *spans;
+  gsize length;
+  gsize capacity;
+  guint64 n_moves;
+  gboolean is_shuffled;
+} PvSpanList;
+
+void pv_span_list_clear (PvSpanList *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PvSpanList, pv_span_list_clear)
+
+void pv_span_list_add (PvSpanList *self, const PvListedSpan *span);
+/* Costs nothing if the spans came roughly in order of their start or end, and else a few passes. */
+void pv_span_list_sort (PvSpanList *self);

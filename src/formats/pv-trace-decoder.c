@@ -1,0 +1,125 @@
+#include "formats/pv-trace-decoder.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/pv-json-reader.h"
+#include "formats/pv-trace.h"
+#include "model/pv-error.h"
+
+typedef struct
+{
+  PvBuilder *builder;
+  PvJsonReader *reader;
+  PvTrace *trace;
+  gboolean has_array;
+  gboolean has_elements;
+} Decoder;
+
+static gboolean
+detect (const guint8 *head, gsize length)
+{
+  gsize first = pv_json_find_token (head, length, 0);
+  gsize second = pv_json_find_token (head, length, first + 1);
+
+  if (first == length)
+    return length == PV_DETECT_BYTES;
+  if (head[first] == '[')
+    return second == length || head[second] == '{' || head[second] == ']';
+  return head[first] == '{' && (second == length || head[second] == '"' || head[second] == '}');
+}
+
+static PvJsonAction
+choose (gpointer data, guint depth, const char *key, PvJsonType type)
+{
+  Decoder *self = data;
+
+  if (type == PV_JSON_ARRAY && (depth == 0 || g_str_equal (key, "traceEvents")))
+    {
+      self->has_array = TRUE;
+      return PV_JSON_RECORDS;
+    }
+  return depth == 0 ? PV_JSON_ENTER : PV_JSON_SKIP;
+}
+
+static gboolean
+add_event (gpointer data, const PvJsonRecord *event, GError **error)
+{
+  Decoder *self = data;
+
+  self->has_elements |= event == NULL || !pv_json_record_is_empty (event);
+  return pv_trace_add (self->trace, event, error);
+}
+
+static gpointer
+create (PvBuilder *builder, const PvDecoderOptions *options)
+{
+  static const PvJsonHandler handler = { .fields = pv_trace_event_fields,
+                                         .choose = choose,
+                                         .record = add_event };
+  Decoder *self = g_new0 (Decoder, 1);
+
+  self->builder = builder;
+  self->reader = pv_json_reader_new (&handler, self);
+  self->trace = pv_trace_new (builder, options);
+  return self;
+}
+
+static void
+free_decoder (gpointer state)
+{
+  Decoder *self = state;
+
+  pv_json_reader_free (self->reader);
+  pv_trace_free (self->trace);
+  g_free (self);
+}
+
+static gboolean
+feed (gpointer state, const guint8 *bytes, gsize length, GError **error)
+{
+  Decoder *self = state;
+
+  return pv_json_reader_feed (self->reader, bytes, length, error);
+}
+
+static void
+explain_no_events (const Decoder *self, PvJsonEnd end, GError **error)
+{
+  if (self->has_elements)
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_UNKNOWN_FORMAT,
+                         _("This JSON is not a trace: none of its records has a “ph” field"));
+  else if (end == PV_JSON_END_CUT_OFF)
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID,
+                         _("The file is cut off before its first whole event"));
+  else if (!self->has_array)
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_UNKNOWN_FORMAT,
+                         _("This JSON is not a trace: it has no “traceEvents” array"));
+  else
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY, _("The trace has no events"));
+}
+
+static gboolean
+finish (gpointer state, GError **error)
+{
+  Decoder *self = state;
+  PvJsonEnd end;
+
+  if (!pv_json_reader_finish (self->reader, &end, error))
+    return FALSE;
+  if (pv_trace_count_events (self->trace) == 0)
+    {
+      explain_no_events (self, end, error);
+      return FALSE;
+    }
+
+  /* The format lets a writer stop after any event. */
+  if (end == PV_JSON_END_CUT_OFF)
+    pv_builder_count_irregular (self->builder, PV_IRREGULAR_CUT_OFF, 1);
+  return pv_trace_write (self->trace, error);
+}
+
+const PvFormat pv_format_trace_event = {
+  .id = "trace-event",
+  .name = N_("Trace Event JSON"), .detect = detect, .create = create, .feed = feed,
+              .finish = finish, .free = free_decoder,
+  };

@@ -1,0 +1,23 @@
+/* The names of Trace Events. A "label" numbers a name with its categories. */
+#pragma once
+
+#include "formats/pv-json-value.h"
+#include "model/pv-builder.h"
+
+/* The name id of a label whose name is missing or empty. */
+#define PV_TRACE_NAMELESS 0
+
+typedef struct PvTraceNames PvTraceNames;
+
+PvTraceNames *pv_trace_names_new (PvBuilder *builder);
+void pv_trace_names_free (PvTraceNames *self);
+
+/* Labels are below PV_MAX_SITES. Past that it returns 0, and pv_trace_names_check() fails. */
+guint32 pv_trace_names_intern (PvTraceNames *self, const PvJsonValue *name,
+                               const PvJsonValue *categories);
+gboolean pv_trace_names_check (const PvTraceNames *self, GError **error);
+
+/* A small number that is equal for equal names, whatever their categories. */
+guint32 pv_trace_names_get_name_id (const PvTraceNames *self, guint32 label);
+/* The site is added to the builder when it is first asked for. */
+guint32 pv_trace_names_get_site (PvTraceNames *self, guint32 label);

@@ -1,0 +1,377 @@
+#include "formats/pv-trace.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "formats/pv-trace-async.h"
+#include "formats/pv-trace-counters.h"
+#include "formats/pv-trace-flows.h"
+#include "formats/pv-trace-threads.h"
+#include "model/pv-error.h"
+
+#define MAX_EVENTS 4000000000U
+#define EVENTS_PER_CHECK 4096
+#define MICROSECOND_DIGITS 3
+
+typedef struct
+{
+  PvSpanList zones;
+  PvSpanList unclosed; /* whole zones with no duration */
+  PvSpanList marks;
+  PvSpanList instants;
+} Thread;
+
+struct PvTrace
+{
+  PvBuilder *builder;
+  PvZoneSorter sorter;
+  PvNoteStore *notes;
+  PvTraceNames *names;
+  PvTraceThreads *ids;
+  PvTraceLinks *links;
+  PvTraceMatcher *matcher;
+  PvTraceAsync *async;
+  PvTraceCounters *counters;
+  GArray *flow_points;
+  GArray *threads;     /* by the builder's id */
+  PvSpanList instants; /* of no thread */
+  GString *args;
+  guint32 n_events;
+  gint64 last_zone_ns;
+  gint64 last_async_ns;
+};
+
+typedef void (*AddFunc) (PvTrace *self, const PvJsonRecord *event, char phase, gint64 time_ns);
+
+static void
+clear_thread (gpointer data)
+{
+  Thread *thread = data;
+
+  pv_span_list_clear (&thread->zones);
+  pv_span_list_clear (&thread->unclosed);
+  pv_span_list_clear (&thread->marks);
+  pv_span_list_clear (&thread->instants);
+}
+
+PvTrace *
+pv_trace_new (PvBuilder *builder, const PvDecoderOptions *options)
+{
+  PvTrace *self = g_new0 (PvTrace, 1);
+
+  self->builder = builder;
+  self->notes = pv_note_store_new ();
+  self->sorter = (PvZoneSorter){ .builder = builder, .notes = self->notes, .options = options };
+  self->names = pv_trace_names_new (builder);
+  self->ids = pv_trace_threads_new (builder);
+  self->links = pv_trace_links_new ();
+  self->matcher = pv_trace_matcher_new (self->names, self->notes);
+  self->async = pv_trace_async_new ();
+  self->counters = pv_trace_counters_new (builder);
+  self->flow_points = g_array_new (FALSE, FALSE, sizeof (PvTraceFlowPoint));
+  self->threads = g_array_new (FALSE, TRUE, sizeof (Thread));
+  g_array_set_clear_func (self->threads, clear_thread);
+  self->args = g_string_new (NULL);
+  self->last_zone_ns = self->last_async_ns = -PV_MAX_TIME_NS;
+  return self;
+}
+
+void
+pv_trace_free (PvTrace *self)
+{
+  pv_note_store_free (self->notes);
+  pv_trace_names_free (self->names);
+  pv_trace_threads_free (self->ids);
+  pv_trace_links_free (self->links);
+  pv_trace_matcher_free (self->matcher);
+  pv_trace_async_free (self->async);
+  pv_trace_counters_free (self->counters);
+  g_array_unref (self->flow_points);
+  g_array_unref (self->threads);
+  pv_span_list_clear (&self->instants);
+  g_string_free (self->args, TRUE);
+  g_free (self);
+}
+
+static inline Thread *
+get_thread (PvTrace *self, guint32 thread)
+{
+  if (G_UNLIKELY (thread >= self->threads->len))
+    g_array_set_size (self->threads, thread + 1);
+  return &g_array_index (self->threads, Thread, thread);
+}
+
+static inline guint32
+get_label (PvTrace *self, const PvJsonRecord *event)
+{
+  return pv_trace_names_intern (self->names, pv_json_record_get (event, PV_TRACE_NAME),
+                                pv_json_record_get (event, PV_TRACE_CAT));
+}
+
+static inline guint32
+get_site (PvTrace *self, const PvJsonRecord *event)
+{
+  return pv_trace_names_get_site (self->names, get_label (self, event));
+}
+
+static inline gboolean
+get_time (const PvJsonRecord *event, PvTraceField field, gint64 *time_ns)
+{
+  return pv_json_value_get_scaled (pv_json_record_get (event, field), MICROSECOND_DIGITS, time_ns);
+}
+
+static inline guint32
+make_tag (PvTrace *self, const PvJsonRecord *event, guint32 key, gboolean unclosed)
+{
+  const PvJsonValue *args = pv_json_record_get (event, PV_TRACE_ARGS);
+  PvNote note = { .unclosed = unclosed };
+
+  if (args->type == PV_JSON_OBJECT && *pv_json_skip_space (args->text + 1) != '}')
+    {
+      pv_json_value_append_compact (args, g_string_truncate (self->args, 0));
+      note.text = self->args->str;
+      note.text_length = self->args->len;
+    }
+  return note.text != NULL || unclosed ? pv_note_store_add (self->notes, key, &note) : key;
+}
+
+static inline void
+add_span (PvTrace *self, PvSpanList *list, gint64 start_ns, gint64 end_ns, guint32 tag)
+{
+  pv_span_list_add (list, &(PvListedSpan){ start_ns, end_ns, tag, self->n_events });
+}
+
+static inline void
+add_bound_flow (PvTrace *self, const PvJsonRecord *event, guint32 thread, gint64 time_ns)
+{
+  PvTraceFlowPoint point;
+
+  if (!pv_json_value_is_text (pv_json_record_get (event, PV_TRACE_BIND_ID)))
+    return;
+
+  point = (PvTraceFlowPoint){
+    .time_ns = time_ns,
+    .link = pv_trace_links_intern_binding (self->links, event),
+    .thread = thread,
+    .site = get_site (self, event),
+    .arrives = pv_json_record_get (event, PV_TRACE_FLOW_IN)->type == PV_JSON_TRUE,
+    .leaves = pv_json_record_get (event, PV_TRACE_FLOW_OUT)->type == PV_JSON_TRUE,
+    .to_next_zone = TRUE,
+  };
+  if (point.arrives || point.leaves)
+    g_array_append_val (self->flow_points, point);
+}
+
+static void
+add_whole_zone (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char phase, gint64 time_ns)
+{
+  gboolean has_duration = pv_json_value_is_text (pv_json_record_get (event, PV_TRACE_DUR));
+  PvTraceField field = has_duration ? PV_TRACE_DUR : PV_TRACE_TDUR;
+  gint64 duration_ns = -1;
+  gboolean unclosed;
+  guint32 id;
+  Thread *thread;
+  gint64 end_ns;
+
+  if (pv_json_value_is_text (pv_json_record_get (event, field))
+      && (!get_time (event, field, &duration_ns) || duration_ns > PV_MAX_TIME_NS - time_ns))
+    {
+      pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, 1);
+      return;
+    }
+
+  unclosed = duration_ns < 0;
+  end_ns = unclosed ? time_ns : time_ns + duration_ns;
+  id = pv_trace_threads_get_thread (self->ids, event);
+  thread = get_thread (self, id);
+  add_span (self, unclosed ? &thread->unclosed : &thread->zones, time_ns, end_ns,
+            make_tag (self, event, get_site (self, event), unclosed));
+  add_bound_flow (self, event, id, time_ns);
+  self->last_zone_ns = MAX (self->last_zone_ns, end_ns);
+  self->sorter.n_expected++;
+}
+
+static void
+add_zone_mark (PvTrace *self, const PvJsonRecord *event, char phase, gint64 time_ns)
+{
+  PvTraceMarkKind kind = phase == 'B' ? PV_TRACE_MARK_BEGIN : PV_TRACE_MARK_END;
+  guint32 key = pv_trace_mark_key_new (get_label (self, event), kind);
+  guint32 id = pv_trace_threads_get_thread (self->ids, event);
+
+  add_span (self, &get_thread (self, id)->marks, time_ns, time_ns,
+            make_tag (self, event, key, FALSE));
+  self->last_zone_ns = MAX (self->last_zone_ns, time_ns);
+  if (kind == PV_TRACE_MARK_BEGIN)
+    {
+      add_bound_flow (self, event, id, time_ns);
+      self->sorter.n_expected++;
+    }
+}
+
+static void
+add_instant (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char phase, gint64 time_ns)
+{
+  const PvJsonValue *scope = pv_json_record_get (event, PV_TRACE_S);
+  PvSpanList *list = &self->instants;
+
+  if (!pv_json_value_is_string (scope, "p") && !pv_json_value_is_string (scope, "g"))
+    list = &get_thread (self, pv_trace_threads_get_thread (self->ids, event))->instants;
+  add_span (self, list, time_ns, time_ns, make_tag (self, event, get_site (self, event), FALSE));
+  self->sorter.n_expected++;
+}
+
+static void
+add_counter (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char phase, gint64 time_ns)
+{
+  pv_trace_counters_add (self->counters, event, pv_trace_threads_get_process (self->ids, event),
+                         time_ns);
+}
+
+static void
+add_async_mark (PvTrace *self, const PvJsonRecord *event, char phase, gint64 time_ns)
+{
+  PvTraceMarkKind kind = strchr ("bS", phase)   ? PV_TRACE_MARK_BEGIN
+                         : strchr ("eF", phase) ? PV_TRACE_MARK_END
+                                                : PV_TRACE_MARK_INSTANT;
+  /* In the older form, spans of one id do not nest: the name tells them apart. */
+  gboolean by_name = strchr ("STpF", phase) != NULL;
+  guint32 process = pv_trace_threads_get_process (self->ids, event);
+  guint32 key = pv_trace_mark_key_new (get_label (self, event), kind);
+
+  pv_trace_async_add (self->async, pv_trace_links_intern (self->links, event, process, by_name),
+                      process, time_ns, make_tag (self, event, key, FALSE));
+  self->last_async_ns = MAX (self->last_async_ns, time_ns);
+}
+
+static void
+add_flow_point (PvTrace *self, const PvJsonRecord *event, char phase, gint64 time_ns)
+{
+  guint32 process = pv_trace_threads_get_process (self->ids, event);
+  gboolean to_enclosing = pv_json_value_is_string (pv_json_record_get (event, PV_TRACE_BP), "e");
+  PvTraceFlowPoint point = {
+    .time_ns = time_ns,
+    .link = pv_trace_links_intern (self->links, event, process, TRUE),
+    .thread = pv_trace_threads_get_thread (self->ids, event),
+    .site = get_site (self, event),
+    .arrives = phase != 's',
+    .leaves = phase != 'f',
+    .finishes = phase == 'f',
+    .to_next_zone = phase == 'f' && !to_enclosing,
+  };
+
+  g_array_append_val (self->flow_points, point);
+}
+
+static const AddFunc add_funcs[G_MAXUINT8 + 1] = {
+  ['X'] = add_whole_zone, ['B'] = add_zone_mark,  ['E'] = add_zone_mark,  ['i'] = add_instant,
+  ['I'] = add_instant,    ['R'] = add_instant,    ['C'] = add_counter,    ['b'] = add_async_mark,
+  ['e'] = add_async_mark, ['n'] = add_async_mark, ['S'] = add_async_mark, ['T'] = add_async_mark,
+  ['p'] = add_async_mark, ['F'] = add_async_mark, ['s'] = add_flow_point, ['t'] = add_flow_point,
+  ['f'] = add_flow_point,
+};
+
+/* NUL unless the string is one character. */
+static char
+get_phase (const PvJsonValue *value)
+{
+  g_autofree char *text = NULL;
+
+  if (G_LIKELY (value->length == 1))
+    return value->text[0];
+
+  text = pv_json_value_dup_text (value);
+  return strlen (text) == 1 ? text[0] : '\0';
+}
+
+static void
+add_event (PvTrace *self, const PvJsonRecord *event, char phase)
+{
+  AddFunc add = add_funcs[(guint8) phase];
+  gint64 time_ns;
+
+  if (phase == 'M')
+    pv_trace_threads_add_metadata (self->ids, event);
+  else if (add == NULL)
+    pv_builder_count_irregular (self->builder, PV_IRREGULAR_UNKNOWN_RECORD, 1);
+  else if (!get_time (event, PV_TRACE_TS, &time_ns) || ABS (time_ns) > PV_MAX_TIME_NS)
+    pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, 1);
+  else
+    add (self, event, phase, time_ns);
+}
+
+static gboolean
+check_limits (const PvTrace *self, GError **error)
+{
+  if (self->n_events > MAX_EVENTS)
+    {
+      g_set_error (error, PV_ERROR, PV_ERROR_LIMIT,
+                   _("The trace has more than %u events"), MAX_EVENTS);
+      return FALSE;
+    }
+  return pv_trace_names_check (self->names, error) && pv_note_store_check (self->notes, error)
+         && pv_builder_check (self->builder, error);
+}
+
+gboolean
+pv_trace_add (PvTrace *self, const PvJsonRecord *event, GError **error)
+{
+  if (event == NULL || pv_json_record_get (event, PV_TRACE_PH)->type != PV_JSON_STRING)
+    {
+      if (event == NULL || !pv_json_record_is_empty (event))
+        pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, 1);
+      return TRUE;
+    }
+
+  add_event (self, event, get_phase (pv_json_record_get (event, PV_TRACE_PH)));
+  return ++self->n_events % EVENTS_PER_CHECK != 0 || check_limits (self, error);
+}
+
+guint32
+pv_trace_count_events (const PvTrace *self)
+{
+  return self->n_events;
+}
+
+static gboolean
+write_thread (PvTrace *self, guint32 id, GError **error)
+{
+  Thread *thread = get_thread (self, id);
+  guint64 n_strays;
+
+  pv_span_list_sort (&thread->marks);
+  n_strays =
+      pv_trace_matcher_match (self->matcher, &thread->marks, self->last_zone_ns, &thread->zones);
+  pv_builder_count_irregular (self->builder, PV_IRREGULAR_STRAY_END, n_strays);
+  pv_span_list_clear (&thread->marks);
+
+  for (gsize i = 0; i < thread->unclosed.length; i++)
+    {
+      thread->unclosed.spans[i].end_ns = self->last_zone_ns;
+      pv_span_list_add (&thread->zones, &thread->unclosed.spans[i]);
+    }
+
+  return pv_zone_sorter_write (&self->sorter, &thread->zones, (PvTrack){ PV_TRACK_ZONES, id, 0 },
+                               error)
+         && pv_zone_sorter_write (&self->sorter, &thread->instants,
+                                  (PvTrack){ PV_TRACK_INSTANTS, id, 0 }, error);
+}
+
+gboolean
+pv_trace_write (PvTrace *self, GError **error)
+{
+  if (!check_limits (self, error))
+    return FALSE;
+
+  pv_trace_threads_write (self->ids);
+  pv_trace_counters_write (self->counters);
+  pv_trace_flows_write (self->flow_points, self->builder);
+  for (guint32 id = 0; id < self->threads->len; id++)
+    if (!write_thread (self, id, error))
+      return FALSE;
+
+  return pv_zone_sorter_write (&self->sorter, &self->instants,
+                               (PvTrack){ PV_TRACK_INSTANTS, PV_NONE, 0 }, error)
+         && pv_trace_async_write (self->async, self->matcher, &self->sorter,
+                                  MAX (self->last_zone_ns, self->last_async_ns), error)
+         && check_limits (self, error);
+}

@@ -1,0 +1,20 @@
+/* Gathers Trace Events, from whatever JSON holds them, and writes them to a builder. They may come
+ * in any order, so they wait in memory until then: 24 bytes each, and their arguments. */
+#pragma once
+
+#include "formats/pv-decoder.h"
+#include "formats/pv-trace-event.h"
+
+typedef struct PvTrace PvTrace;
+
+/* Both are borrowed. */
+PvTrace *pv_trace_new (PvBuilder *builder, const PvDecoderOptions *options);
+void pv_trace_free (PvTrace *self);
+
+/* EVENT was read with pv_trace_event_fields, or is NULL for an element that is no object. What
+ * cannot be used is counted. Fails only past a limit. */
+gboolean pv_trace_add (PvTrace *self, const PvJsonRecord *event, GError **error);
+/* Those that had a phase. */
+guint32 pv_trace_count_events (const PvTrace *self);
+/* After this, only freeing is left. */
+gboolean pv_trace_write (PvTrace *self, GError **error);

@@ -1,0 +1,180 @@
+#include "formats/pv-zone-sorter.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/pv-lane-index.h"
+#include "model/pv-error.h"
+
+#define SPANS_PER_CHECK (1 << 16)
+
+typedef struct
+{
+  gint64 end_ns;
+  guint32 tag;
+} OpenSpan;
+
+typedef struct
+{
+  guint32 track;
+  OpenSpan *open;
+  gsize depth;
+  gsize capacity;
+} Lane;
+
+typedef struct
+{
+  PvZoneSorter *sorter;
+  PvTrack track;
+  Lane main_lane;
+  GArray *extra_lanes;
+  PvLaneIndex extra_ends; /* of each extra lane's innermost open span */
+} Writer;
+
+static inline gint64
+get_innermost_end (const Lane *lane)
+{
+  return lane->depth > 0 ? lane->open[lane->depth - 1].end_ns : G_MAXINT64;
+}
+
+static inline void
+close_spans (const PvZoneSorter *self, Lane *lane, gint64 until_ns)
+{
+  while (get_innermost_end (lane) <= until_ns)
+    {
+      const OpenSpan *span = &lane->open[--lane->depth];
+      gboolean has_note = span->tag >= PV_TAG_HAS_NOTE;
+      PvNote note;
+
+      if (has_note)
+        pv_note_store_get (self->notes, span->tag, &note);
+      pv_builder_end (self->builder, lane->track, span->end_ns, has_note ? &note : NULL);
+    }
+}
+
+static inline void
+open_span (const PvZoneSorter *self, Lane *lane, const PvListedSpan *span)
+{
+  if (G_UNLIKELY (lane->depth == lane->capacity))
+    {
+      lane->capacity = MAX (2 * lane->capacity, 4);
+      lane->open = g_renew (OpenSpan, lane->open, lane->capacity);
+    }
+  lane->open[lane->depth++] = (OpenSpan){ span->end_ns, span->tag };
+  pv_builder_begin (self->builder, lane->track, span->start_ns,
+                    pv_note_store_get_key (self->notes, span->tag));
+}
+
+static void
+close_lane (const PvZoneSorter *self, Lane *lane)
+{
+  close_spans (self, lane, PV_MAX_TIME_NS);
+  g_free (lane->open);
+}
+
+static Lane
+make_lane (const Writer *writer, guint32 number)
+{
+  PvTrack track = writer->track;
+
+  return (Lane){ .track = pv_builder_intern_track (writer->sorter->builder, track.kind, track.owner,
+                                                   track.index + number) };
+}
+
+static gboolean
+add_extra_lane (Writer *writer, GError **error)
+{
+  Lane lane;
+
+  if (writer->extra_lanes->len + 1 == PV_MAX_LANES)
+    {
+      g_set_error (error, PV_ERROR, PV_ERROR_LIMIT,
+                   _("More than %d zones of one thread overlap without nesting"), PV_MAX_LANES);
+      return FALSE;
+    }
+
+  lane = make_lane (writer, writer->extra_lanes->len + 1);
+  g_array_append_val (writer->extra_lanes, lane);
+  return TRUE;
+}
+
+static gboolean
+write_overlapping (Writer *writer, const PvListedSpan *span, GError **error)
+{
+  guint32 index;
+
+  while ((index = pv_lane_index_find_at_most (&writer->extra_ends, span->start_ns)) != PV_NONE)
+    {
+      Lane *lane = &g_array_index (writer->extra_lanes, Lane, index);
+
+      close_spans (writer->sorter, lane, span->start_ns);
+      pv_lane_index_set (&writer->extra_ends, index, get_innermost_end (lane));
+    }
+
+  index = pv_lane_index_find_at_least (&writer->extra_ends, span->end_ns);
+  if (index == PV_NONE)
+    {
+      index = writer->extra_lanes->len;
+      if (!add_extra_lane (writer, error))
+        return FALSE;
+    }
+
+  open_span (writer->sorter, &g_array_index (writer->extra_lanes, Lane, index), span);
+  pv_lane_index_set (&writer->extra_ends, index, span->end_ns);
+  if (writer->track.kind == PV_TRACK_ZONES)
+    pv_builder_count_irregular (writer->sorter->builder, PV_IRREGULAR_OVERLAPPING, 1);
+  return TRUE;
+}
+
+static gboolean
+check_in (const PvZoneSorter *self, GError **error)
+{
+  const PvDecoderOptions *options = self->options;
+
+  if (options->progress != NULL && self->n_written <= self->n_expected)
+    options->progress ((double) self->n_written / (double) self->n_expected,
+                       options->progress_data);
+  return !g_cancellable_set_error_if_cancelled (options->cancellable, error)
+         && pv_builder_check (self->builder, error);
+}
+
+static gboolean
+write_spans (Writer *writer, const PvSpanList *list, GError **error)
+{
+  PvZoneSorter *self = writer->sorter;
+
+  for (const PvListedSpan *span = list->spans; span < list->spans + list->length; span++)
+    {
+      close_spans (self, &writer->main_lane, span->start_ns);
+      if (G_LIKELY (span->end_ns <= get_innermost_end (&writer->main_lane)))
+        open_span (self, &writer->main_lane, span);
+      else if (!write_overlapping (writer, span, error))
+        return FALSE;
+
+      if (++self->n_written % SPANS_PER_CHECK == 0 && !check_in (self, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+pv_zone_sorter_write (PvZoneSorter *self, PvSpanList *list, PvTrack track, GError **error)
+{
+  Writer writer = { .sorter = self, .track = track };
+  gboolean written;
+
+  if (list->length == 0)
+    return TRUE;
+
+  pv_span_list_sort (list);
+  writer.main_lane = make_lane (&writer, 0);
+  writer.extra_lanes = g_array_new (FALSE, FALSE, sizeof (Lane));
+  written = write_spans (&writer, list, error);
+
+  close_lane (self, &writer.main_lane);
+  for (guint i = 0; i < writer.extra_lanes->len; i++)
+    close_lane (self, &g_array_index (writer.extra_lanes, Lane, i));
+  g_array_unref (writer.extra_lanes);
+  pv_lane_index_clear (&writer.extra_ends);
+  pv_span_list_clear (list);
+  return written;
+}
