@@ -10,6 +10,8 @@ formats_sources = files(
   'pv-note-store.c',
   'pv-pair-table.c',
   'pv-span-list.c',
+  'pv-stream-decoder.c',
+  'pv-stream-records.c',
   'pv-trace-async.c',
   'pv-trace-counters.c',
   'pv-trace-decoder.c',

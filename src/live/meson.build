@@ -1,7 +1,16 @@
 live_sources = files(
   'pv-address.c',
+  'pv-connection.c',
   'pv-demo-launcher.c',
+  'pv-http.c',
   'pv-live-error.c',
+  'pv-mailbox.c',
+  'pv-message-limit.c',
+  'pv-probe.c',
+  'pv-profviewer-source.c',
+  'pv-receiver.c',
+  'pv-source.c',
+  'pv-web-socket.c',
 )
 
 live_uses = [formats_dep, soup_dep]

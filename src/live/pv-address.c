@@ -36,7 +36,8 @@ parse_url (PvAddress *self, const char *text)
 {
   g_autoptr (GUri) uri = g_uri_parse (text, G_URI_FLAGS_ENCODED, NULL);
 
-  if (uri == NULL || g_uri_get_userinfo (uri) != NULL)
+  /* The path goes into a request line as it is. */
+  if (uri == NULL || strpbrk (text, " \t\r\n") != NULL || g_uri_get_userinfo (uri) != NULL)
     return FALSE;
 
   for (gsize i = 0; i < G_N_ELEMENTS (schemes); i++)
@@ -130,18 +131,17 @@ pv_address_is_loopback (const PvAddress *self)
 char *
 pv_address_to_string (const PvAddress *self)
 {
-  if (self->secure || self->path != NULL)
-    return pv_address_dup_websocket_url (self, "");
-  if (strchr (self->host, ':') != NULL)
-    return g_strdup_printf ("[%s]:%u", self->host, self->port);
-  return g_strdup_printf ("%s:%u", self->host, self->port);
+  g_autofree char *authority = pv_address_dup_authority (self);
+
+  if (!self->secure && self->path == NULL)
+    return g_steal_pointer (&authority);
+  return g_strconcat (self->secure ? "wss://" : "ws://", authority, self->path, NULL);
 }
 
 char *
-pv_address_dup_websocket_url (const PvAddress *self, const char *default_path)
+pv_address_dup_authority (const PvAddress *self)
 {
-  g_autofree char *origin = g_uri_join (G_URI_FLAGS_NONE, self->secure ? "wss" : "ws", NULL,
-                                        self->host, self->port, "", NULL, NULL);
-
-  return g_strconcat (origin, self->path != NULL ? self->path : default_path, NULL);
+  if (strchr (self->host, ':') != NULL)
+    return g_strdup_printf ("[%s]:%u", self->host, self->port);
+  return g_strdup_printf ("%s:%u", self->host, self->port);
 }

@@ -27,5 +27,5 @@ gboolean pv_address_is_loopback (const PvAddress *self);
 
 /* HOST:PORT, or a URL where that would lose something. Parsing it gives the same address. */
 char *pv_address_to_string (const PvAddress *self);
-/* A ws or wss URL, with DEFAULT_PATH unless the address has its own. */
-char *pv_address_dup_websocket_url (const PvAddress *self, const char *default_path);
+/* Always HOST:PORT. */
+char *pv_address_dup_authority (const PvAddress *self);

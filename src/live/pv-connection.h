@@ -31,7 +31,7 @@ typedef struct
   const char *output_path; /* a .pvcap, untouched unless data arrives; NULL for a spool file */
   const char *token;       /* NULL for $PROFVIEWER_TOKEN */
   double retry_seconds;    /* how long to keep trying while refused */
-  double silence_seconds;  /* how long a program may say nothing; 0 for the default */
+  double silence_seconds;  /* how long to wait for the first data; 0 for the default */
   double limit_seconds;    /* counted from the first data; 0 for no limit */
   guint32 limit_frames;    /* the capture ends with exactly this many; 0 for no limit */
 } PvConnectionOptions;

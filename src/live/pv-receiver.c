@@ -1,0 +1,329 @@
+#include "live/pv-receiver.h"
+
+#include <glib/gi18n.h>
+
+#include "live/pv-mailbox.h"
+#include "live/pv-source.h"
+
+#define PUBLISH_INTERVAL_US (50 * G_TIME_SPAN_MILLISECOND)
+#define FLUSH_INTERVAL_US G_TIME_SPAN_SECOND
+#define RETRY_INTERVAL_US (50 * G_TIME_SPAN_MILLISECOND)
+#define DEFAULT_SILENCE_SECONDS 5
+#define MAX_SECONDS 1e9
+#define NEVER G_MAXINT64
+
+struct PvReceiver
+{
+  PvAddress *address;
+  PvConnectionOptions options;
+  char *token;
+  const PvSource *source;
+  PvBuilder *builder;
+  GCancellable *cancellable;
+  GMainContext *owner_context;
+  GSource *mailbox;
+  GSource *alarm;
+  GError *error; /* of the receiver's own finding, which outranks the source's */
+  gboolean is_live;
+  gboolean at_limit;
+
+  /* When each is due, on the monotonic clock. */
+  gint64 publish_us;
+  gint64 flush_us;
+  gint64 limit_us;
+  gint64 silence_us;
+  gint64 retry_us;
+  gint64 last_publish_us;
+};
+
+static gint64
+from_now (double seconds)
+{
+  return g_get_monotonic_time () + (gint64) (MIN (seconds, MAX_SECONDS) * G_USEC_PER_SEC);
+}
+
+static void
+pv_receiver_free (PvReceiver *self)
+{
+  pv_address_free (self->address);
+  g_free (self->token);
+  g_clear_pointer (&self->builder, pv_builder_free);
+  g_object_unref (self->cancellable);
+  g_source_unref (self->mailbox);
+  g_main_context_unref (self->owner_context);
+  g_clear_error (&self->error);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvReceiver, pv_receiver_free)
+
+static gboolean
+set_token (PvReceiver *self, const char *token, GError **error)
+{
+  if (token == NULL || *token == '\0')
+    return TRUE;
+
+  for (const char *p = token; *p != '\0'; p++)
+    if (g_ascii_iscntrl (*p))
+      {
+        g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                             _ ("PROFVIEWER_TOKEN holds a line break or another control "
+                                "character, which cannot be sent."));
+        return FALSE;
+      }
+
+  self->options.token = self->token = g_strdup (token);
+  return TRUE;
+}
+
+PvReceiver *
+pv_receiver_new (const PvAddress *address, const PvConnectionOptions *options, GSource *mailbox,
+                 GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PvReceiver) self = g_new0 (PvReceiver, 1);
+
+  self->address = pv_address_copy (address);
+  self->cancellable = g_object_ref (cancellable);
+  self->mailbox = g_source_ref (mailbox);
+  self->owner_context = g_main_context_ref_thread_default ();
+  self->publish_us = self->flush_us = self->limit_us = self->silence_us = self->retry_us = NEVER;
+
+  self->options = *options;
+  self->options.protocol = self->options.output_path = self->options.token = NULL;
+  if (options->silence_seconds <= 0)
+    self->options.silence_seconds = DEFAULT_SILENCE_SECONDS;
+
+  if (!set_token (self, options->token != NULL ? options->token : g_getenv ("PROFVIEWER_TOKEN"),
+                  error))
+    return NULL;
+
+  if (options->protocol != NULL && !g_str_equal (options->protocol, "auto"))
+    {
+      self->source = pv_source_find (options->protocol, error);
+      if (self->source == NULL)
+        return NULL;
+    }
+
+  self->builder = options->output_path != NULL
+                      ? pv_builder_new_for_path (options->output_path, error)
+                      : pv_builder_new ();
+  return self->builder != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+const PvAddress *
+pv_receiver_get_address (const PvReceiver *self)
+{
+  return self->address;
+}
+
+const PvConnectionOptions *
+pv_receiver_get_options (const PvReceiver *self)
+{
+  return &self->options;
+}
+
+GCancellable *
+pv_receiver_get_cancellable (const PvReceiver *self)
+{
+  return self->cancellable;
+}
+
+PvBuilder *
+pv_receiver_get_builder (const PvReceiver *self)
+{
+  return self->builder;
+}
+
+gboolean
+pv_receiver_fail (const PvReceiver *self, PvLiveError code, const char *detail, GError **error)
+{
+  g_autofree char *address = pv_address_to_string (self->address);
+
+  g_propagate_error (error, pv_live_error_new (code, address, detail));
+  return FALSE;
+}
+
+void
+pv_receiver_note_data (PvReceiver *self)
+{
+  if (!self->is_live)
+    {
+      self->is_live = TRUE;
+      pv_builder_set_property (self->builder, PV_PROPERTY_FORMAT, self->source->id);
+      self->silence_us = NEVER;
+      if (self->options.limit_seconds > 0)
+        pv_receiver_stop_within (self, self->options.limit_seconds);
+    }
+
+  self->publish_us = self->last_publish_us + PUBLISH_INTERVAL_US;
+  if (self->flush_us == NEVER)
+    self->flush_us = g_get_monotonic_time () + FLUSH_INTERVAL_US;
+}
+
+void
+pv_receiver_stop_within (PvReceiver *self, double seconds)
+{
+  gint64 limit_us = from_now (seconds);
+
+  self->limit_us = MIN (self->limit_us, limit_us);
+}
+
+static PvStatus *
+new_status (const PvReceiver *self, PvConnectionState state, PvSnapshot *snapshot)
+{
+  PvStatus *status = g_new0 (PvStatus, 1);
+
+  status->state = state;
+  status->protocol = self->source != NULL ? self->source->id : NULL;
+  status->snapshot = snapshot;
+  return status;
+}
+
+static gboolean
+was_stopped (const PvReceiver *self)
+{
+  return self->at_limit || g_cancellable_is_cancelled (self->cancellable);
+}
+
+gboolean
+pv_receiver_poll (PvReceiver *self)
+{
+  gint64 now_us = g_get_monotonic_time ();
+
+  if (now_us >= self->flush_us)
+    {
+      pv_builder_flush (self->builder);
+      self->flush_us = NEVER;
+    }
+
+  if (now_us >= self->publish_us)
+    {
+      pv_mailbox_post (self->mailbox,
+                       new_status (self, PV_CONNECTION_LIVE, pv_builder_publish (self->builder)));
+      self->last_publish_us = now_us;
+      self->publish_us = NEVER;
+    }
+
+  if (now_us >= self->limit_us)
+    self->at_limit = TRUE;
+  if (self->error == NULL && now_us >= self->silence_us)
+    pv_receiver_fail (self, PV_LIVE_ERROR_SILENT, NULL, &self->error);
+
+  return self->error == NULL && pv_builder_check (self->builder, &self->error)
+         && !was_stopped (self);
+}
+
+gboolean
+pv_receiver_wait (PvReceiver *self)
+{
+  const gint64 times_us[] = { self->publish_us, self->flush_us, self->limit_us, self->silence_us,
+                              self->retry_us };
+  gint64 next_us = NEVER;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (times_us); i++)
+    next_us = MIN (next_us, times_us[i]);
+
+  g_source_set_ready_time (self->alarm, next_us == NEVER ? -1 : next_us);
+  g_main_context_iteration (g_source_get_context (self->alarm), !was_stopped (self));
+  g_source_set_ready_time (self->alarm, -1);
+  return pv_receiver_poll (self);
+}
+
+static gboolean
+try_to_receive (PvReceiver *self, GError **error)
+{
+  if (self->source == NULL)
+    self->source = pv_source_detect (self, error);
+  if (self->source == NULL || was_stopped (self))
+    return FALSE;
+
+  self->silence_us = from_now (self->options.silence_seconds);
+  return self->source->receive (self, error);
+}
+
+static gboolean
+wait_to_retry (PvReceiver *self)
+{
+  gboolean goes_on = TRUE;
+
+  self->silence_us = NEVER;
+  self->retry_us = g_get_monotonic_time () + RETRY_INTERVAL_US;
+  while (goes_on && g_get_monotonic_time () < self->retry_us)
+    goes_on = pv_receiver_wait (self);
+
+  self->retry_us = NEVER;
+  return goes_on;
+}
+
+static void
+receive (PvReceiver *self)
+{
+  gint64 last_try_us = from_now (self->options.retry_seconds);
+  g_autoptr (GError) error = NULL;
+
+  while (!try_to_receive (self, &error) && !self->is_live
+         && g_error_matches (error, PV_LIVE_ERROR, PV_LIVE_ERROR_REFUSED)
+         && g_get_monotonic_time () < last_try_us && wait_to_retry (self))
+    g_clear_error (&error);
+
+  if (self->error != NULL || was_stopped (self))
+    return;
+
+  self->error = g_steal_pointer (&error);
+  if (self->error == NULL && !self->is_live)
+    pv_receiver_fail (self, PV_LIVE_ERROR_LOST, NULL, &self->error);
+}
+
+static PvStatus *
+finish (PvReceiver *self)
+{
+  PvStatus *status =
+      new_status (self, was_stopped (self) ? PV_CONNECTION_DISCONNECTED : PV_CONNECTION_ENDED,
+                  self->is_live ? pv_builder_finish (self->builder) : NULL);
+
+  /* A capture that could not be stored is worse news than how the connection ended. */
+  if (pv_builder_check (self->builder, &status->error))
+    status->error = g_steal_pointer (&self->error);
+  if (status->error != NULL)
+    status->state = PV_CONNECTION_FAILED;
+
+  /* The owner may exit on this status, so a file that was never begun is removed first. */
+  g_clear_pointer (&self->builder, pv_builder_free);
+  return status;
+}
+
+static gboolean
+only_wake (G_GNUC_UNUSED GSource *source, G_GNUC_UNUSED GSourceFunc callback,
+           G_GNUC_UNUSED gpointer data)
+{
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+cancelled_cb (G_GNUC_UNUSED GCancellable *cancellable, GMainContext *context)
+{
+  g_main_context_wakeup (context);
+}
+
+void
+pv_receiver_run (PvReceiver *self)
+{
+  static GSourceFuncs alarm_funcs = { .dispatch = only_wake };
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  gulong handler =
+      g_cancellable_connect (self->cancellable, G_CALLBACK (cancelled_cb), context, NULL);
+
+  self->alarm = g_source_new (&alarm_funcs, sizeof (GSource));
+  g_source_attach (self->alarm, context);
+
+  g_main_context_push_thread_default (context);
+  receive (self);
+  g_main_context_pop_thread_default (context);
+
+  g_cancellable_disconnect (self->cancellable, handler);
+  g_source_destroy (self->alarm);
+  g_source_unref (self->alarm);
+
+  pv_mailbox_post (self->mailbox, finish (self));
+  pv_receiver_free (self);
+}

@@ -1,0 +1,177 @@
+#include "live/pv-web-socket.h"
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+
+#include "live/pv-message-limit.h"
+
+#define ACCEPT_SUFFIX "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
+#define KEEPALIVE_SECONDS 5
+#define KEEPALIVE_PROBES 3
+
+typedef struct
+{
+  PvReceiver *receiver;
+  const PvWebSocketOptions *options;
+  GError *error;
+  gboolean is_over;
+} Client;
+
+static gboolean
+is_key_accepted (PvHttp *http, const char *key)
+{
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA1);
+  g_autofree char *expected = NULL;
+  guint8 digest[20];
+  gsize length = sizeof digest;
+
+  g_checksum_update (checksum, (const guchar *) key, -1);
+  g_checksum_update (checksum, (const guchar *) ACCEPT_SUFFIX, -1);
+  g_checksum_get_digest (checksum, digest, &length);
+  expected = g_base64_encode (digest, length);
+  return g_strcmp0 (soup_message_headers_get_one (http->headers, "Sec-WebSocket-Accept"), expected)
+         == 0;
+}
+
+static gboolean
+shake_hands (PvHttp *http, const PvWebSocketOptions *options, GError **error)
+{
+  const PvAddress *address = pv_receiver_get_address (http->receiver);
+  g_autofree char *host = pv_address_dup_authority (address);
+  g_autofree char *key = pv_http_dup_random_key ();
+  g_autoptr (GString) request = g_string_new (NULL);
+
+  g_string_printf (request,
+                   "GET %s HTTP/1.1\r\n"
+                   "Host: %s\r\n"
+                   "Upgrade: websocket\r\n"
+                   "Connection: Upgrade\r\n"
+                   "Sec-WebSocket-Version: 13\r\n"
+                   "Sec-WebSocket-Key: %s\r\n",
+                   address->path != NULL ? address->path : options->path, host, key);
+  if (options->token != NULL)
+    g_string_append_printf (request, "Authorization: Bearer %s\r\n", options->token);
+  g_string_append (request, "\r\n");
+
+  if (!pv_http_send (http, request->str, error))
+    return FALSE;
+  if (http->status != SOUP_STATUS_SWITCHING_PROTOCOLS || !is_key_accepted (http, key))
+    return pv_http_fail_with_status (http->receiver, http->status, error);
+  return TRUE;
+}
+
+/* A program at a breakpoint says nothing for as long as it likes, but its kernel still answers.
+ * So the kernel is the watchdog for a machine that has gone. */
+static void
+watch_for_loss (GSocket *tcp)
+{
+  g_socket_set_timeout (tcp, 0);
+  g_socket_set_keepalive (tcp, TRUE);
+  g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPIDLE, KEEPALIVE_SECONDS, NULL);
+  g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPINTVL, KEEPALIVE_SECONDS, NULL);
+  g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPCNT, KEEPALIVE_PROBES, NULL);
+}
+
+static void
+hang_up (Client *client, SoupWebsocketConnection *socket)
+{
+  client->is_over = TRUE;
+  if (soup_websocket_connection_get_state (socket) == SOUP_WEBSOCKET_STATE_OPEN)
+    soup_websocket_connection_close (socket, SOUP_WEBSOCKET_CLOSE_NORMAL, NULL);
+}
+
+/* While data keeps coming libsoup does not return to the main context, and only closing from here
+ * ends its loop. So the receiver's timed work is done here too. */
+static void
+message_cb (SoupWebsocketConnection *socket, int type, GBytes *message, Client *client)
+{
+  const PvWebSocketOptions *options = client->options;
+
+  if (!client->is_over
+      && (!options->message_func (socket, type, message, options->data, &client->error)
+          || !pv_receiver_poll (client->receiver)))
+    hang_up (client, socket);
+}
+
+static void
+error_cb (G_GNUC_UNUSED SoupWebsocketConnection *socket, const GError *cause, Client *client)
+{
+  PvLiveError code = PV_LIVE_ERROR_LOST;
+
+  if (client->is_over)
+    return;
+
+  if (cause->domain == SOUP_WEBSOCKET_ERROR)
+    code = cause->code == SOUP_WEBSOCKET_CLOSE_TOO_BIG ? PV_LIVE_ERROR_OVERSIZED
+                                                       : PV_LIVE_ERROR_GARBLED;
+  client->is_over = TRUE;
+  pv_receiver_fail (client->receiver, code, NULL, &client->error);
+}
+
+static void
+closing_cb (G_GNUC_UNUSED SoupWebsocketConnection *socket, Client *client)
+{
+  client->is_over = TRUE;
+}
+
+static void
+closed_cb (G_GNUC_UNUSED SoupWebsocketConnection *socket, Client *client)
+{
+  if (!client->is_over)
+    pv_receiver_fail (client->receiver, PV_LIVE_ERROR_LOST, NULL, &client->error);
+  client->is_over = TRUE;
+}
+
+static SoupWebsocketConnection *
+open_socket (PvHttp *http, Client *client)
+{
+  const PvAddress *address = pv_receiver_get_address (http->receiver);
+  gsize max_bytes = client->options->max_message_bytes;
+  g_autoptr (GUri) uri = g_uri_build (SOUP_HTTP_URI_FLAGS, address->secure ? "wss" : "ws", NULL,
+                                      address->host, address->port, "/", NULL, NULL);
+  SoupWebsocketExtension *limit =
+      pv_message_limit_new (max_bytes, pv_receiver_get_cancellable (http->receiver));
+  SoupWebsocketConnection *socket = soup_websocket_connection_new (
+      G_IO_STREAM (http->stream), uri, SOUP_WEBSOCKET_CONNECTION_CLIENT, NULL, NULL,
+      g_list_append (NULL, limit));
+
+  /* libsoup refuses a frame of exactly its limit. */
+  soup_websocket_connection_set_max_incoming_payload_size (socket, max_bytes + 1);
+  g_signal_connect (socket, "message", G_CALLBACK (message_cb), client);
+  g_signal_connect (socket, "error", G_CALLBACK (error_cb), client);
+  g_signal_connect (socket, "closing", G_CALLBACK (closing_cb), client);
+  g_signal_connect (socket, "closed", G_CALLBACK (closed_cb), client);
+  return socket;
+}
+
+gboolean
+pv_web_socket_run (PvReceiver *receiver, const PvWebSocketOptions *options, GError **error)
+{
+  g_autoptr (PvHttp) http = pv_http_connect (receiver, error);
+  g_autoptr (SoupWebsocketConnection) socket = NULL;
+  Client client = { .receiver = receiver, .options = options };
+  GSocket *tcp;
+
+  if (http == NULL || !shake_hands (http, options, error))
+    return FALSE;
+
+  tcp = g_socket_connection_get_socket (http->stream);
+  watch_for_loss (tcp);
+  socket = open_socket (http, &client);
+
+  while (!client.is_over && pv_receiver_wait (receiver))
+    continue;
+
+  /* The peer's half of the closing handshake is not worth waiting for. */
+  hang_up (&client, socket);
+  g_socket_shutdown (tcp, TRUE, TRUE, NULL);
+  while (soup_websocket_connection_get_state (socket) != SOUP_WEBSOCKET_STATE_CLOSED)
+    g_main_context_iteration (g_main_context_get_thread_default (), TRUE);
+  g_signal_handlers_disconnect_by_data (socket, &client);
+
+  if (client.error == NULL)
+    return TRUE;
+
+  g_propagate_error (error, client.error);
+  return FALSE;
+}
