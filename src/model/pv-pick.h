@@ -30,5 +30,5 @@ gboolean pv_pick_near (PvSnapshot *snapshot, guint32 track, guint32 depth, gint6
 
 /* The span's arguments or message as valid UTF-8, or NULL. CALLS may be NULL. */
 char *pv_pick_dup_note (PvSnapshot *snapshot, const PvPick *pick, guint32 *calls);
-/* Its duration less its children's. Costs as much as pv_snapshot_sum(). */
+/* Its duration less its children's. Costs a sum over it, or a walk if it is recursive. */
 gint64 pv_pick_measure_self (PvSnapshot *snapshot, const PvPick *pick);

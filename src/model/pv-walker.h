@@ -55,6 +55,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvWalker, pv_walker_free)
 gboolean pv_walker_advance (PvWalker *self, PvSnapshot *snapshot, const PvSpanVisitor *visitor,
                             gpointer data, GCancellable *cancellable);
 /* Calls `leave` for the spans that are open, as if they ended with the range or with SNAPSHOT.
- * They stay open in the walker. */
+ * They stay open in the walker. One that has not entered yet enters too, for this call only. */
 void pv_walker_visit_open (const PvWalker *self, const PvSnapshot *snapshot,
                            const PvSpanVisitor *visitor, gpointer data);

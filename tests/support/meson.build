@@ -1,10 +1,12 @@
 support_sources = files(
+  'pv-random-capture.c',
 )
 
+tests_include = include_directories('..')
 support_uses = [model_dep, json_dep]
 support_dep = declare_dependency(
   link_with: static_library('pv-test-support', support_sources, dependencies: support_uses,
-                            override_options: test_options),
-  include_directories: include_directories('..'),
+                            include_directories: tests_include, override_options: test_options),
+  include_directories: tests_include,
   dependencies: support_uses,
 )

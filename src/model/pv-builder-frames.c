@@ -1,0 +1,52 @@
+#include "model/pv-builder-private.h"
+
+static PvExtent *
+edit_extent (PvBuilder *self)
+{
+  return pv_table_edit (&self->catalog.tables[PV_TABLE_EXTENT], 0);
+}
+
+void
+pv_builder_mark_frame (PvBuilder *self, guint32 thread, gint64 time_ns)
+{
+  PvTable *starts = &self->catalog.tables[PV_TABLE_FRAME_STARTS];
+  PvExtent *extent = edit_extent (self);
+
+  time_ns = pv_clamp_time (time_ns);
+  if (!self->has_frame_marks)
+    {
+      /* Marks overrule what was guessed from zone names. */
+      self->has_frame_marks = TRUE;
+      extent->frame_thread = thread;
+      pv_table_set_length (starts, 0);
+    }
+  else
+    {
+      if (time_ns < extent->last_frame_end_ns)
+        pv_builder_count_irregular (self, PV_IRREGULAR_TIME_REVERSED, 1);
+      time_ns = MAX (time_ns, extent->last_frame_end_ns);
+      pv_table_append (starts, &extent->last_frame_end_ns);
+    }
+  extent->last_frame_end_ns = time_ns;
+  pv_builder_cover_time (self, time_ns);
+}
+
+void
+pv_builder_consider_frame (PvBuilder *self, const PvTrackWriter *writer, const PvOpenSpan *span)
+{
+  const char *name;
+  PvExtent *extent;
+
+  if (self->frame_zone_track == PV_NONE ? writer->track.kind != PV_TRACK_ZONES
+                                        : self->frame_zone_track != writer->id)
+    return;
+  name = pv_table_row (&self->catalog.tables[PV_TABLE_SITES], PvSite, span->key)->name;
+  if (g_ascii_strcasecmp (name, "frame") != 0)
+    return;
+
+  self->frame_zone_track = writer->id;
+  pv_table_append (&self->catalog.tables[PV_TABLE_FRAME_STARTS], &span->start_ns);
+  extent = edit_extent (self);
+  extent->frame_thread = writer->track.owner;
+  extent->last_frame_end_ns = writer->last_ns;
+}

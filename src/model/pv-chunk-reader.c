@@ -1,0 +1,143 @@
+#include "model/pv-chunk-reader.h"
+
+#include "model/pv-cache.h"
+#include "model/pv-outline.h"
+
+typedef enum
+{
+  FORM_EVENTS,
+  FORM_ROWS,
+  FORM_OUTLINE,
+  FORM_TOTALS,
+  FORM_GROUP,
+  N_FORMS
+} Form;
+
+static const PvBlockKind block_kinds[N_FORMS] = {
+  PV_BLOCK_EVENTS, PV_BLOCK_EVENTS, PV_BLOCK_OUTLINE, PV_BLOCK_TOTALS, PV_BLOCK_GROUP,
+};
+
+/* The tree's description of a leaf sizes arrays and steers searches, so the two must agree. */
+static PvEvents *
+unpack_events (const PvChunkReader *reader, const PvChunk *leaf, PvUnpacker *in)
+{
+  g_autoptr (PvEvents) events = pv_events_unpack (in, reader->rule);
+
+  if (events == NULL || events->n_events != leaf->n_events || events->n_rows > leaf->n_rows
+      || events->range.start_ns != leaf->range.start_ns
+      || events->range.end_ns != leaf->range.end_ns)
+    return NULL;
+  return g_steal_pointer (&events);
+}
+
+static gpointer
+unpack (const PvChunkReader *reader, const PvChunk *chunk, Form form, PvUnpacker in)
+{
+  g_autoptr (PvEvents) events = NULL;
+
+  switch (form)
+    {
+    case FORM_EVENTS:
+      return unpack_events (reader, chunk, &in);
+    case FORM_ROWS:
+      events = unpack_events (reader, chunk, &in);
+      return events != NULL ? pv_rows_new_from_events (events, reader->is_counter) : NULL;
+    case FORM_OUTLINE:
+      return pv_outline_unpack (&in, reader->is_counter, reader->rule);
+    case FORM_TOTALS:
+      return pv_total_list_unpack (&in, reader->rule);
+    default:
+      return pv_chunk_group_unpack (&in, chunk);
+    }
+}
+
+static gpointer
+acquire (const PvChunkReader *reader, const PvChunk *chunk, guint64 offset, Form form,
+         PvFetch fetch)
+{
+  /* What was checked for one track and level says nothing about another that claims the block. */
+  PvCacheKey key = { pv_store_get_id (reader->store), offset,
+                     (reader->track * (PV_MAX_CHUNK_LEVEL + 1) + chunk->level) * N_FORMS + form };
+  g_autoptr (GBytes) bytes = NULL;
+  gpointer value;
+
+  if (offset == 0)
+    return NULL;
+  value = pv_cache_acquire (key);
+  if (value != NULL || (fetch == PV_FETCH_CACHED && !pv_store_is_recent (reader->store, offset)))
+    return value;
+
+  bytes = pv_store_read (reader->store, offset, block_kinds[form]);
+  if (bytes != NULL)
+    value = unpack (reader, chunk, form, pv_unpacker_for_bytes (bytes));
+  if (value == NULL)
+    pv_store_report_damage (reader->store, offset);
+  else if (fetch != PV_FETCH_ONCE)
+    pv_cache_insert (key, value);
+  return value;
+}
+
+PvEvents *
+pv_chunk_acquire_events (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch)
+{
+  if (leaf->body == 0)
+    return g_atomic_rc_box_acquire (reader->state->tail);
+  return acquire (reader, leaf, leaf->body, FORM_EVENTS, fetch);
+}
+
+PvRows *
+pv_chunk_acquire_rows (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch)
+{
+  if (leaf->body == 0)
+    return g_atomic_rc_box_acquire (
+        pv_track_state_get_tail_rows (reader->state, reader->is_counter));
+  return acquire (reader, leaf, leaf->body, FORM_ROWS, fetch);
+}
+
+PvRows *
+pv_chunk_acquire_outline (const PvChunkReader *reader, const PvChunk *chunk, PvFetch fetch)
+{
+  return acquire (reader, chunk, chunk->outline, FORM_OUTLINE, fetch);
+}
+
+PvTotalList *
+pv_chunk_acquire_totals (const PvChunkReader *reader, const PvChunk *chunk, PvFetch fetch)
+{
+  return acquire (reader, chunk, chunk->totals, FORM_TOTALS, fetch);
+}
+
+PvChunkGroup *
+pv_chunk_acquire_group (const PvChunkReader *reader, const PvChunk *chunk, PvFetch fetch)
+{
+  return acquire (reader, chunk, chunk->body, FORM_GROUP, fetch);
+}
+
+static gboolean
+find_leaf_among (const PvChunkReader *reader, const PvChunk *chunks, guint32 n_chunks,
+                 guint64 event, gint64 time_ns, PvChunk *leaf)
+{
+  for (guint32 i = 0; i < n_chunks; i++)
+    {
+      g_autoptr (PvChunkGroup) group = NULL;
+
+      if (chunks[i].first_event + chunks[i].n_events <= event || chunks[i].range.end_ns < time_ns)
+        continue;
+      if (chunks[i].level == 0)
+        {
+          *leaf = chunks[i];
+          return TRUE;
+        }
+      group = pv_chunk_acquire_group (reader, &chunks[i], PV_FETCH_AND_KEEP);
+      if (group != NULL
+          && find_leaf_among (reader, group->chunks, group->length, event, time_ns, leaf))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
+pv_chunk_find_leaf (const PvChunkReader *reader, guint64 event, gint64 time_ns, PvChunk *leaf)
+{
+  return find_leaf_among (reader, reader->state->roots, reader->state->n_roots, event, time_ns,
+                          leaf);
+}

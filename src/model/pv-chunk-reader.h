@@ -1,0 +1,42 @@
+/* The one way to a chunk's contents: acquire them, and release them with g_autoptr. */
+#pragma once
+
+#include "model/pv-store.h"
+#include "model/pv-tally.h"
+#include "model/pv-track-state.h"
+
+typedef enum
+{
+  PV_FETCH_AND_KEEP,
+  PV_FETCH_ONCE,   /* a scan: do not push other chunks out of the cache */
+  PV_FETCH_CACHED, /* never wait for the disk */
+} PvFetch;
+
+/* Borrows its pointers. */
+typedef struct
+{
+  PvStore *store;
+  PvTrackState *state;
+  PvKeyRule rule;
+  guint32 track;
+  gboolean is_counter;
+} PvChunkReader;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvEvents, g_atomic_rc_box_release)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvRows, g_atomic_rc_box_release)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvTotalList, g_atomic_rc_box_release)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvChunkGroup, g_atomic_rc_box_release)
+
+/* Each returns NULL when the block is absent, damaged (which is reported to the store), or not
+ * in memory for PV_FETCH_CACHED. Events and rows are of leaves. */
+PvEvents *pv_chunk_acquire_events (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch);
+PvRows *pv_chunk_acquire_rows (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch);
+PvRows *pv_chunk_acquire_outline (const PvChunkReader *reader, const PvChunk *chunk, PvFetch fetch);
+PvTotalList *pv_chunk_acquire_totals (const PvChunkReader *reader, const PvChunk *chunk,
+                                      PvFetch fetch);
+PvChunkGroup *pv_chunk_acquire_group (const PvChunkReader *reader, const PvChunk *chunk,
+                                      PvFetch fetch);
+
+/* The first leaf with an event that is neither before number EVENT nor before TIME_NS. */
+gboolean pv_chunk_find_leaf (const PvChunkReader *reader, guint64 event, gint64 time_ns,
+                             PvChunk *leaf);

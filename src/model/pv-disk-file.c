@@ -1,0 +1,156 @@
+#include "model/pv-disk-file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void
+fail (PvDiskFile *self, int code)
+{
+  g_autofree char *name = g_filename_display_name (self->path != NULL ? self->path : "");
+
+  if (self->error == NULL)
+    g_set_error (&self->error, G_IO_ERROR, g_io_error_from_errno (code),
+                 _("Cannot write “%s”: %s"), name, g_strerror (code));
+}
+
+void
+pv_disk_file_init_spool (PvDiskFile *self)
+{
+  g_autofree char *folder = g_build_filename (g_get_user_cache_dir (), "profviewer", NULL);
+  g_autofree char *path = g_build_filename (folder, "spool-XXXXXX", NULL);
+
+  g_mkdir_with_parents (folder, 0700);
+  self->fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
+  if (self->fd >= 0)
+    g_unlink (path);
+}
+
+gboolean
+pv_disk_file_init_for_path (PvDiskFile *self, const char *path, GError **error)
+{
+  /* Replace what a link points to, not the link. */
+  g_autofree char *target = realpath (path, NULL);
+  g_autofree char *temporary = NULL;
+  GStatBuf old;
+  gboolean exists;
+
+  self->fd = -1;
+  self->path = g_strdup (target != NULL ? target : path);
+  temporary = g_strconcat (self->path, ".XXXXXX", NULL);
+  exists = g_stat (self->path, &old) == 0;
+
+  if (exists && !S_ISREG (old.st_mode))
+    fail (self, S_ISDIR (old.st_mode) ? EISDIR : ESPIPE);
+  else if (!exists || g_access (self->path, W_OK) == 0)
+    self->fd = g_mkstemp_full (temporary, O_RDWR | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
+
+  if (self->fd < 0)
+    {
+      fail (self, errno);
+      g_propagate_error (error, g_steal_pointer (&self->error));
+      return FALSE;
+    }
+  self->temporary_path = g_steal_pointer (&temporary);
+  return TRUE;
+}
+
+void
+pv_disk_file_init_for_reading (PvDiskFile *self, int fd)
+{
+  off_t size = lseek (fd, 0, SEEK_END);
+
+  self->fd = fd;
+  self->size = self->size_on_disk = MAX (size, 0);
+}
+
+void
+pv_disk_file_clear (PvDiskFile *self)
+{
+  if (self->fd >= 0)
+    close (self->fd);
+  if (self->temporary_path != NULL)
+    g_unlink (self->temporary_path);
+  if (self->overflow != NULL)
+    g_string_free (self->overflow, TRUE);
+  g_mutex_clear (&self->overflow_lock);
+  g_clear_error (&self->error);
+  g_free (self->temporary_path);
+  g_free (self->path);
+}
+
+static gboolean
+write_all (PvDiskFile *self, guint64 offset, const guint8 *data, gsize length)
+{
+  for (gsize done = 0; done < length;)
+    {
+      ssize_t written = TEMP_FAILURE_RETRY (
+          pwrite (self->fd, data + done, length - done, (off_t) (offset + done)));
+
+      if (written < 0)
+        {
+          fail (self, errno);
+          return FALSE;
+        }
+      done += written;
+    }
+  return TRUE;
+}
+
+guint64
+pv_disk_file_append (PvDiskFile *self, gconstpointer data, gsize length)
+{
+  guint64 offset = self->size;
+
+  if (self->overflow == NULL && write_all (self, offset, data, length))
+    self->size_on_disk += length;
+  else
+    {
+      g_mutex_lock (&self->overflow_lock);
+      if (self->overflow == NULL)
+        self->overflow = g_string_new (NULL);
+      g_string_append_len (self->overflow, data, (gssize) length);
+      g_mutex_unlock (&self->overflow_lock);
+    }
+  self->size += length;
+  return offset;
+}
+
+gboolean
+pv_disk_file_read (PvDiskFile *self, guint64 offset, gpointer data, gsize length)
+{
+  guint64 size = self->size;
+  guint64 size_on_disk = self->size_on_disk;
+
+  if (offset >= size || length > size - offset)
+    return FALSE;
+  if (offset < size_on_disk)
+    return TEMP_FAILURE_RETRY (pread (self->fd, data, length, (off_t) offset)) == (ssize_t) length;
+
+  g_mutex_lock (&self->overflow_lock);
+  memcpy (data, self->overflow->str + (offset - size_on_disk), length);
+  g_mutex_unlock (&self->overflow_lock);
+  return TRUE;
+}
+
+void
+pv_disk_file_sync (PvDiskFile *self)
+{
+  if (self->path != NULL && fdatasync (self->fd) != 0)
+    fail (self, errno);
+}
+
+void
+pv_disk_file_put_in_place (PvDiskFile *self)
+{
+  if (self->temporary_path == NULL || self->error != NULL)
+    return;
+  if (g_rename (self->temporary_path, self->path) == 0)
+    g_clear_pointer (&self->temporary_path, g_free);
+  else
+    fail (self, errno);
+}

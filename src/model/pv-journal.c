@@ -1,0 +1,83 @@
+#include "model/pv-journal.h"
+
+static guint64
+write_block (PvStore *store, PvBlockKind kind, PvCatalog *catalog, const PvRootChange *changes,
+             guint32 n_changes)
+{
+  g_auto (PvPacker) out;
+
+  pv_packer_init (&out);
+  pv_catalog_pack_changes (catalog, out.bytes);
+  pv_pack_unsigned (out.bytes, n_changes);
+  for (const PvRootChange *change = changes; n_changes > 0; change++, n_changes--)
+    {
+      pv_pack_unsigned (out.bytes, change->track);
+      pv_pack_unsigned (out.bytes, change->roots->len - change->first);
+      for (guint32 i = change->first; i < change->roots->len; i++)
+        pv_chunk_pack (&g_array_index (change->roots, PvChunk, i), out.bytes);
+    }
+  return pv_store_append (store, kind, &out);
+}
+
+void
+pv_journal_append (PvStore *store, PvCatalog *catalog, const PvRootChange *changes,
+                   guint32 n_changes)
+{
+  write_block (store, PV_BLOCK_CATALOG, catalog, changes, n_changes);
+}
+
+void
+pv_journal_close (PvStore *store, PvCatalog *catalog, const GPtrArray *roots)
+{
+  g_autofree PvRootChange *changes = g_new (PvRootChange, roots->len + 1);
+
+  for (guint32 track = 0; track < roots->len; track++)
+    changes[track] = (PvRootChange){ track, 0, roots->pdata[track] };
+  pv_catalog_mark_changed (catalog);
+  pv_store_close (store, write_block (store, PV_BLOCK_INDEX, catalog, changes, roots->len));
+}
+
+/* A chunk takes the place of the roots whose events it covers. */
+static void
+add_root (GArray *roots, const PvChunk *chunk)
+{
+  while (roots->len > 0
+         && !pv_chunk_follows (chunk, &g_array_index (roots, PvChunk, roots->len - 1)))
+    g_array_set_size (roots, roots->len - 1);
+  g_array_append_vals (roots, chunk, 1);
+}
+
+gboolean
+pv_journal_apply (PvStore *store, guint64 offset, PvBlockKind kind, PvCatalog *catalog,
+                  GPtrArray *roots)
+{
+  g_autoptr (GBytes) bytes = pv_store_read (store, offset, kind);
+  const PvTable *tracks = &catalog->tables[PV_TABLE_TRACKS];
+  PvUnpacker in;
+
+  if (bytes == NULL)
+    return FALSE;
+  in = pv_unpacker_for_bytes (bytes);
+  pv_catalog_unpack_changes (catalog, &in);
+  if (tracks->length > PV_MAX_TRACKS)
+    {
+      pv_table_set_length (&catalog->tables[PV_TABLE_TRACKS], PV_MAX_TRACKS);
+      in.failed = TRUE;
+    }
+  while (roots->len < tracks->length)
+    g_ptr_array_add (roots, g_array_new (FALSE, FALSE, sizeof (PvChunk)));
+
+  for (guint32 left = pv_unpack_at_most (&in, tracks->length); left > 0 && !in.failed; left--)
+    {
+      guint32 track = pv_unpack_at_most (&in, tracks->length - 1);
+
+      for (guint64 n_chunks = pv_unpack_unsigned (&in); n_chunks > 0 && !in.failed; n_chunks--)
+        {
+          PvChunk chunk = pv_chunk_unpack (&in);
+
+          if (!in.failed)
+            add_root (roots->pdata[track], &chunk);
+        }
+    }
+  return !in.failed;
+}

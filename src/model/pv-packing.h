@@ -1,0 +1,52 @@
+/* The numbers inside .pvcap blocks: LEB128 varints, zigzag for signed ones, and byte planes. */
+#pragma once
+
+#include <glib.h>
+
+/* A block's content before compression. */
+typedef struct
+{
+  GByteArray *bytes;
+  GArray *breaks; /* guint32 offsets where the statistics of the bytes change */
+} PvPacker;
+
+void pv_packer_init (PvPacker *self);
+void pv_packer_clear (PvPacker *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PvPacker, pv_packer_clear)
+
+void pv_pack_unsigned (GByteArray *bytes, guint64 value);
+void pv_pack_signed (GByteArray *bytes, gint64 value);
+/* A length, then the bytes. */
+void pv_pack_text (GByteArray *bytes, gconstpointer text, gsize length);
+/* The width of the largest value in bytes, then every value's first byte, every second, ... */
+void pv_pack_column (PvPacker *self, const guint64 *values, guint32 n_values);
+
+/* Reading past the end sets `failed` and gives zeros, so one check at the end is enough. */
+typedef struct
+{
+  const guint8 *at;
+  const guint8 *end;
+  gboolean failed;
+} PvUnpacker;
+
+PvUnpacker pv_unpacker_for_bytes (GBytes *bytes);
+guint64 pv_unpack_unsigned (PvUnpacker *self);
+guint32 pv_unpack_at_most (PvUnpacker *self, guint32 most);
+gint64 pv_unpack_signed (PvUnpacker *self);
+gint64 pv_unpack_time (PvUnpacker *self);
+/* The bytes of a pv_pack_text(). */
+PvUnpacker pv_unpack_text (PvUnpacker *self);
+void pv_unpack_column (PvUnpacker *self, guint64 *values, guint32 n_values);
+
+static inline guint64
+pv_zigzag (gint64 value)
+{
+  return (guint64) value << 1 ^ (guint64) (value >> 63);
+}
+
+static inline gint64
+pv_unzigzag (guint64 value)
+{
+  return (gint64) (value >> 1) ^ -(gint64) (value & 1);
+}

@@ -1,0 +1,141 @@
+#include "model/pv-pvcap.h"
+
+#include <glib/gi18n.h>
+
+#include "model/pv-chunk-writer.h"
+#include "model/pv-journal.h"
+#include "model/pv-snapshot-private.h"
+
+typedef struct
+{
+  PvStore *store;
+  PvCatalog *catalog;
+  PvChunkReader reader;
+  GArray *roots; /* of the track being copied */
+  guint64 n_spans;
+  guint64 n_spans_done;
+  PvProgressFunc progress;
+  gpointer data;
+  GCancellable *cancellable;
+  GError **error;
+} Saver;
+
+static guint64
+copy_block (Saver *saver, guint64 offset)
+{
+  return offset != 0 ? pv_store_copy_block (saver->store, saver->reader.store, offset) : 0;
+}
+
+static gboolean copy_chunks (Saver *saver, const PvChunk *chunks, guint32 n_chunks);
+
+/* A group's body holds offsets, so it alone is written anew. */
+static gboolean
+copy_group_body (Saver *saver, const PvChunkGroup *group, guint64 *offset)
+{
+  guint32 first = saver->roots->len;
+  g_auto (PvPacker) out;
+
+  pv_packer_init (&out);
+  if (!copy_chunks (saver, group->chunks, group->length))
+    return FALSE;
+  pv_chunk_group_pack (&g_array_index (saver->roots, PvChunk, first), group->length, &out);
+  *offset = pv_store_append (saver->store, PV_BLOCK_GROUP, &out);
+  g_array_set_size (saver->roots, first);
+  return TRUE;
+}
+
+static gboolean
+copy_chunk (Saver *saver, PvChunk *chunk)
+{
+  g_autoptr (PvChunkGroup) group = NULL;
+
+  if (chunk->body == 0)
+    {
+      pv_chunk_write_leaf (saver->store, chunk, saver->reader.state->tail,
+                           saver->reader.is_counter);
+      return TRUE;
+    }
+  if (chunk->level > 0)
+    group = pv_chunk_acquire_group (&saver->reader, chunk, PV_FETCH_ONCE);
+  if (group == NULL)
+    chunk->body = copy_block (saver, chunk->body);
+  else if (!copy_group_body (saver, group, &chunk->body))
+    return FALSE;
+  chunk->outline = copy_block (saver, chunk->outline);
+  chunk->totals = copy_block (saver, chunk->totals);
+  return TRUE;
+}
+
+static gboolean
+copy_chunks (Saver *saver, const PvChunk *chunks, guint32 n_chunks)
+{
+  for (guint32 i = 0; i < n_chunks; i++)
+    {
+      PvChunk chunk = chunks[i];
+
+      if (g_cancellable_set_error_if_cancelled (saver->cancellable, saver->error)
+          || !pv_store_check (saver->store, saver->error) || !copy_chunk (saver, &chunk))
+        return FALSE;
+      g_array_append_val (saver->roots, chunk);
+      pv_journal_append (
+          saver->store, saver->catalog,
+          &(PvRootChange){ saver->reader.track, saver->roots->len - 1, saver->roots }, 1);
+
+      saver->n_spans_done += chunk.level == 0 ? chunk.n_spans : 0;
+      if (saver->progress != NULL)
+        saver->progress ((double) saver->n_spans_done / (double) MAX (saver->n_spans, 1),
+                         saver->data);
+    }
+  return TRUE;
+}
+
+static gboolean
+copy_tracks (Saver *saver, PvSnapshot *snapshot)
+{
+  g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  guint32 n_tracks = pv_snapshot_get_n_tracks (snapshot);
+  guint32 known_damage = pv_store_count_damage (snapshot->store);
+
+  for (guint32 track = 0; track < n_tracks; track++)
+    saver->n_spans += pv_snapshot_get_track_size (snapshot, track).n_spans;
+  for (guint32 track = 0; track < n_tracks; track++)
+    {
+      saver->reader = pv_snapshot_get_reader (snapshot, track);
+      saver->roots = g_array_new (FALSE, FALSE, sizeof (PvChunk));
+      g_ptr_array_add (roots, saver->roots);
+      if (!copy_chunks (saver, saver->reader.state->roots, saver->reader.state->n_roots))
+        return FALSE;
+    }
+
+  /* The user has not seen this loss, and the file that we would replace may still have the data. */
+  if (pv_store_count_damage (snapshot->store) > known_damage)
+    {
+      g_set_error_literal (saver->error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                           _("Part of the capture can no longer be read from its file. Save again to keep the rest"));
+      return FALSE;
+    }
+  pv_journal_close (saver->store, saver->catalog, roots);
+  return TRUE;
+}
+
+gboolean
+pv_pvcap_save (PvSnapshot *snapshot, const char *path, PvProgressFunc progress, gpointer data,
+               GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PvStore) store = pv_store_new_for_path (path, error);
+  g_auto (PvCatalog) catalog = pv_snapshot_dup_catalog (snapshot);
+  Saver saver = { .store = store,
+                  .catalog = &catalog,
+                  .progress = progress,
+                  .data = data,
+                  .cancellable = cancellable,
+                  .error = error };
+
+  if (store == NULL)
+    return FALSE;
+  pv_catalog_mark_changed (&catalog);
+  if (!copy_tracks (&saver, snapshot))
+    return FALSE;
+  pv_store_put_in_place (store);
+  return pv_store_check (store, error);
+}

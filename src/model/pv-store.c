@@ -1,0 +1,386 @@
+#include "model/pv-store.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+#include <zstd.h>
+
+#include "model/pv-cache.h"
+#include "model/pv-disk-file.h"
+#include "model/pv-error.h"
+
+#define MAJOR_VERSION 1
+#define MINOR_VERSION 0
+#define BLOCK_MARK "PVBK"
+#define RECENT_BYTES (8 << 20)
+#define SEARCH_WINDOW 65536
+
+/* As on disk: little-endian. */
+typedef struct
+{
+  char magic[PV_STORE_MAGIC_SIZE];
+  guint16 major;
+  guint16 minor;
+  guint32 reserved;
+} FileHeader;
+
+typedef struct
+{
+  char mark[4];
+  guint32 kind;
+  guint32 size;
+  guint32 check;
+} BlockHeader;
+
+typedef struct
+{
+  BlockHeader header;
+  guint64 index_offset;
+} Trailer;
+
+G_STATIC_ASSERT (sizeof (FileHeader) == PV_STORE_HEADER_SIZE && sizeof (Trailer) == 24);
+
+struct PvStore
+{
+  guint64 id;
+  PvDiskFile file;
+  atomic_bool is_growing;
+  GMutex damage_lock;
+  GHashTable *damaged_offsets;
+};
+
+static void
+free_compressor (gpointer context)
+{
+  ZSTD_freeCCtx (context);
+}
+
+static void
+free_decompressor (gpointer context)
+{
+  ZSTD_freeDCtx (context);
+}
+
+static GPrivate compressor = G_PRIVATE_INIT (free_compressor);
+static GPrivate decompressor = G_PRIVATE_INIT (free_decompressor);
+
+static PvStore *
+allocate (void)
+{
+  static _Atomic guint64 last_id;
+  PvStore *self = g_atomic_rc_box_new0 (PvStore);
+
+  self->id = ++last_id;
+  self->damaged_offsets = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  return self;
+}
+
+static PvStore *
+start_file (PvStore *self)
+{
+  FileHeader header = { PV_STORE_MAGIC, GUINT16_TO_LE (MAJOR_VERSION),
+                        GUINT16_TO_LE (MINOR_VERSION), 0 };
+
+  pv_disk_file_append (&self->file, &header, sizeof header);
+  self->is_growing = TRUE;
+  return self;
+}
+
+PvStore *
+pv_store_new_spool (void)
+{
+  PvStore *self = allocate ();
+
+  pv_disk_file_init_spool (&self->file);
+  return start_file (self);
+}
+
+PvStore *
+pv_store_new_for_path (const char *path, GError **error)
+{
+  g_autoptr (PvStore) self = allocate ();
+
+  if (!pv_disk_file_init_for_path (&self->file, path, error))
+    return NULL;
+  return start_file (g_steal_pointer (&self));
+}
+
+PvStore *
+pv_store_open (int fd, GError **error)
+{
+  g_autoptr (PvStore) self = allocate ();
+  FileHeader header;
+
+  pv_disk_file_init_for_reading (&self->file, fd);
+  if (!pv_disk_file_read (&self->file, 0, &header, sizeof header)
+      || memcmp (header.magic, PV_STORE_MAGIC, sizeof header.magic) != 0)
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID,
+                         _("The file does not start with a whole Profviewer capture header"));
+  else if (GUINT16_FROM_LE (header.major) != MAJOR_VERSION)
+    g_set_error (error, PV_ERROR, PV_ERROR_VERSION,
+                 _("The capture has format version %u, and this Profviewer reads version %u. "
+                   "Open it with a newer Profviewer"),
+                    GUINT16_FROM_LE (header.major), MAJOR_VERSION);
+  else
+    return g_steal_pointer (&self);
+  return NULL;
+}
+
+PvStore *
+pv_store_ref (PvStore *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_store (gpointer data)
+{
+  PvStore *self = data;
+
+  pv_cache_forget_store (self->id);
+  pv_disk_file_clear (&self->file);
+  g_hash_table_unref (self->damaged_offsets);
+  g_mutex_clear (&self->damage_lock);
+}
+
+void
+pv_store_unref (PvStore *self)
+{
+  g_atomic_rc_box_release_full (self, clear_store);
+}
+
+guint64
+pv_store_get_id (const PvStore *self)
+{
+  return self->id;
+}
+
+guint64
+pv_store_get_size (const PvStore *self)
+{
+  return self->file.size;
+}
+
+/* The zstd frame has the content's checksum. This one keeps a scan from trusting a bad size. */
+static BlockHeader
+make_header (guint32 kind, guint32 size)
+{
+  return (BlockHeader){ BLOCK_MARK, GUINT32_TO_LE (kind), GUINT32_TO_LE (size),
+                        GUINT32_TO_LE (~(kind * 0x9E3779B1U + size)) };
+}
+
+static gboolean
+read_header (PvStore *self, guint64 offset, PvBlockKind *kind, guint32 *size)
+{
+  BlockHeader header;
+  BlockHeader expected;
+
+  if (!pv_disk_file_read (&self->file, offset, &header, sizeof header))
+    return FALSE;
+  *kind = GUINT32_FROM_LE (header.kind);
+  *size = GUINT32_FROM_LE (header.size);
+  expected = make_header (*kind, *size);
+  return memcmp (&header, &expected, sizeof header) == 0 && *size <= PV_MAX_BLOCK_BYTES
+         && *size <= self->file.size - offset - sizeof header;
+}
+
+static ZSTD_CCtx *
+get_compressor (void)
+{
+  ZSTD_CCtx *context = g_private_get (&compressor);
+
+  if (context == NULL)
+    {
+      context = ZSTD_createCCtx ();
+      ZSTD_CCtx_setParameter (context, ZSTD_c_compressionLevel, 1);
+      ZSTD_CCtx_setParameter (context, ZSTD_c_checksumFlag, 1);
+      /* Short matches in timing noise cost more than the literals they replace. */
+      ZSTD_CCtx_setParameter (context, ZSTD_c_minMatch, 7);
+      g_private_set (&compressor, context);
+    }
+  return context;
+}
+
+guint64
+pv_store_append (PvStore *self, PvBlockKind kind, const PvPacker *content)
+{
+  ZSTD_CCtx *context = get_compressor ();
+  gsize room = ZSTD_compressBound (content->bytes->len) + 32 * (gsize) content->breaks->len;
+  g_autofree BlockHeader *block = g_malloc (sizeof (BlockHeader) + room);
+  ZSTD_outBuffer out = { block + 1, room, 0 };
+  ZSTD_inBuffer in = { content->bytes->data, 0, 0 };
+  gsize left;
+
+  ZSTD_CCtx_setPledgedSrcSize (context, content->bytes->len);
+  for (guint i = 0; i < content->breaks->len; i++)
+    {
+      in.size = g_array_index (content->breaks, guint32, i);
+      ZSTD_compressStream2 (context, &out, &in, ZSTD_e_flush);
+    }
+  in.size = content->bytes->len;
+  left = ZSTD_compressStream2 (context, &out, &in, ZSTD_e_end);
+  g_assert (left == 0);
+
+  *block = make_header (kind, out.pos);
+  return pv_disk_file_append (&self->file, block, sizeof *block + out.pos);
+}
+
+/* The header and the compressed content. */
+static BlockHeader *
+read_stored (PvStore *self, guint64 offset, PvBlockKind *kind, guint32 *size)
+{
+  g_autofree BlockHeader *block = NULL;
+
+  if (!read_header (self, offset, kind, size))
+    return NULL;
+  block = g_malloc (sizeof *block + *size);
+  if (!pv_disk_file_read (&self->file, offset, block, sizeof *block + *size))
+    return NULL;
+  return g_steal_pointer (&block);
+}
+
+guint64
+pv_store_copy_block (PvStore *self, PvStore *from, guint64 offset)
+{
+  PvBlockKind kind;
+  guint32 size;
+  g_autofree BlockHeader *block = read_stored (from, offset, &kind, &size);
+
+  if (block != NULL)
+    return pv_disk_file_append (&self->file, block, sizeof *block + size);
+  pv_store_report_damage (from, offset);
+  return pv_disk_file_append (&self->file, "", 1);
+}
+
+void
+pv_store_close (PvStore *self, guint64 index_offset)
+{
+  Trailer trailer = { make_header (PV_BLOCK_TRAILER, sizeof (guint64)),
+                      GUINT64_TO_LE (index_offset) };
+
+  pv_disk_file_append (&self->file, &trailer, sizeof trailer);
+  pv_disk_file_sync (&self->file);
+  self->is_growing = FALSE;
+}
+
+void
+pv_store_put_in_place (PvStore *self)
+{
+  pv_disk_file_put_in_place (&self->file);
+}
+
+gboolean
+pv_store_check (const PvStore *self, GError **error)
+{
+  if (self->file.error == NULL || self->file.path == NULL)
+    return TRUE;
+  g_propagate_error (error, g_error_copy (self->file.error));
+  return FALSE;
+}
+
+GBytes *
+pv_store_read (PvStore *self, guint64 offset, PvBlockKind kind)
+{
+  PvBlockKind found_kind;
+  guint32 size;
+  g_autofree BlockHeader *block = read_stored (self, offset, &found_kind, &size);
+  g_autofree guint8 *content = NULL;
+  guint64 length;
+
+  if (block == NULL || found_kind != kind)
+    return NULL;
+  length = ZSTD_getFrameContentSize (block + 1, size);
+  if (length > PV_MAX_BLOCK_BYTES || (content = g_try_malloc (length + 1)) == NULL)
+    return NULL;
+
+  if (g_private_get (&decompressor) == NULL)
+    g_private_set (&decompressor, ZSTD_createDCtx ());
+  if (ZSTD_decompressDCtx (g_private_get (&decompressor), content, length, block + 1, size)
+      != length)
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&content), length);
+}
+
+guint64
+pv_store_find_index (PvStore *self)
+{
+  BlockHeader expected = make_header (PV_BLOCK_TRAILER, sizeof (guint64));
+  Trailer trailer;
+
+  if (!pv_disk_file_read (&self->file, self->file.size - sizeof trailer, &trailer, sizeof trailer)
+      || memcmp (&trailer.header, &expected, sizeof expected) != 0)
+    return 0;
+  return GUINT64_FROM_LE (trailer.index_offset);
+}
+
+/* The next block mark after OFFSET, or the end of the file. */
+static guint64
+search_mark (PvStore *self, guint64 offset)
+{
+  g_autofree char *window = g_malloc (SEARCH_WINDOW);
+  gsize mark_size = strlen (BLOCK_MARK);
+
+  for (offset++; offset + sizeof (BlockHeader) <= self->file.size;)
+    {
+      gsize length = MIN (SEARCH_WINDOW, self->file.size - offset);
+      const char *mark = NULL;
+
+      if (pv_disk_file_read (&self->file, offset, window, length))
+        mark = memmem (window, length, BLOCK_MARK, mark_size);
+      if (mark != NULL)
+        return offset + (mark - window);
+      offset += length - mark_size;
+    }
+  return self->file.size;
+}
+
+gboolean
+pv_store_find_block (PvStore *self, guint64 *offset, PvBlockKind *kind, guint64 *end)
+{
+  for (; *offset < self->file.size; *offset = search_mark (self, *offset))
+    {
+      guint32 size;
+
+      if (read_header (self, *offset, kind, &size))
+        {
+          *end = *offset + sizeof (BlockHeader) + size;
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+gboolean
+pv_store_is_recent (const PvStore *self, guint64 offset)
+{
+  return self->is_growing && offset + RECENT_BYTES > self->file.size;
+}
+
+void
+pv_store_report_damage (PvStore *self, guint64 offset)
+{
+  g_mutex_lock (&self->damage_lock);
+  g_hash_table_add (self->damaged_offsets, g_memdup2 (&offset, sizeof offset));
+  g_mutex_unlock (&self->damage_lock);
+}
+
+gboolean
+pv_store_is_damaged (PvStore *self, guint64 offset)
+{
+  gboolean is_damaged;
+
+  g_mutex_lock (&self->damage_lock);
+  is_damaged = g_hash_table_contains (self->damaged_offsets, &offset);
+  g_mutex_unlock (&self->damage_lock);
+  return is_damaged;
+}
+
+guint32
+pv_store_count_damage (PvStore *self)
+{
+  guint32 count;
+
+  g_mutex_lock (&self->damage_lock);
+  count = g_hash_table_size (self->damaged_offsets);
+  g_mutex_unlock (&self->damage_lock);
+  return count;
+}

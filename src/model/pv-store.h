@@ -1,0 +1,62 @@
+/* A .pvcap file as a heap of checksummed blocks, addressed by offset. docs/file-format.md has the
+ * layout. One thread may append while any number read. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/pv-packing.h"
+
+#define PV_STORE_MAGIC "\x89PVCAP\r\n"
+#define PV_STORE_MAGIC_SIZE 8
+#define PV_STORE_HEADER_SIZE 16
+#define PV_MAX_BLOCK_BYTES (1U << 30)
+
+typedef enum
+{
+  PV_BLOCK_CATALOG = 1,
+  PV_BLOCK_EVENTS,
+  PV_BLOCK_OUTLINE,
+  PV_BLOCK_TOTALS,
+  PV_BLOCK_GROUP,
+  PV_BLOCK_INDEX,
+  PV_BLOCK_TRAILER,
+} PvBlockKind;
+
+typedef struct PvStore PvStore;
+
+/* A nameless file. Blocks that cannot be written, to this or any store, stay in memory. */
+PvStore *pv_store_new_spool (void);
+/* A temporary file beside PATH, which is removed again unless it is put in place. */
+PvStore *pv_store_new_for_path (const char *path, GError **error);
+/* For reading. Takes FD over. */
+PvStore *pv_store_open (int fd, GError **error);
+PvStore *pv_store_ref (PvStore *self);
+void pv_store_unref (PvStore *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvStore, pv_store_unref)
+
+guint64 pv_store_get_id (const PvStore *self);
+guint64 pv_store_get_size (const PvStore *self);
+
+/* Both return the new block's offset. Copying a damaged block gives an offset with no block. */
+guint64 pv_store_append (PvStore *self, PvBlockKind kind, const PvPacker *content);
+guint64 pv_store_copy_block (PvStore *self, PvStore *from, guint64 offset);
+/* Ends the file with a pointer to its index, and waits until the disk has a named file. */
+void pv_store_close (PvStore *self, guint64 index_offset);
+/* Gives the file the name of pv_store_new_for_path(), unless a write has failed. */
+void pv_store_put_in_place (PvStore *self);
+/* FALSE once a write to a named file has failed. */
+gboolean pv_store_check (const PvStore *self, GError **error);
+
+/* NULL when the block is damaged or of another kind. */
+GBytes *pv_store_read (PvStore *self, guint64 offset, PvBlockKind kind);
+/* 0 when the file has no trailer. */
+guint64 pv_store_find_index (PvStore *self);
+/* Moves *OFFSET to the first whole block at or after it. FALSE when there is none. */
+gboolean pv_store_find_block (PvStore *self, guint64 *offset, PvBlockKind *kind, guint64 *end);
+/* Whether we have just written the block, so that reading it will not wait for the disk. */
+gboolean pv_store_is_recent (const PvStore *self, guint64 offset);
+
+void pv_store_report_damage (PvStore *self, guint64 offset);
+gboolean pv_store_is_damaged (PvStore *self, guint64 offset);
+guint32 pv_store_count_damage (PvStore *self);

@@ -1,0 +1,175 @@
+#include "model/pv-tally.h"
+
+#define FIRST_SLOT_BITS 6
+
+void
+pv_tally_init (PvTally *self)
+{
+  self->totals = g_array_new (FALSE, FALSE, sizeof (PvTotal));
+  self->slot_bits = FIRST_SLOT_BITS;
+  self->slots = g_new0 (guint32, 1U << self->slot_bits);
+}
+
+void
+pv_tally_clear (PvTally *self)
+{
+  g_array_unref (self->totals);
+  g_free (self->slots);
+}
+
+static inline PvTotal *
+get_total (const PvTally *self, guint32 index)
+{
+  return &g_array_index (self->totals, PvTotal, index);
+}
+
+static inline guint32 *
+find_slot (const PvTally *self, guint32 key)
+{
+  guint32 slot = key * 0x9E3779B1U >> (32 - self->slot_bits);
+
+  while (self->slots[slot] != 0 && get_total (self, self->slots[slot] - 1)->key != key)
+    slot = (slot + 1) & ((1U << self->slot_bits) - 1);
+  return &self->slots[slot];
+}
+
+static guint32
+add_key (PvTally *self, guint32 key)
+{
+  g_array_append_vals (self->totals, &(PvTotal){ .key = key }, 1);
+  *find_slot (self, key) = self->totals->len;
+
+  if (self->totals->len > 1U << (self->slot_bits - 2))
+    {
+      self->slot_bits += 2;
+      g_free (self->slots);
+      self->slots = g_new0 (guint32, 1U << self->slot_bits);
+      for (guint32 i = 0; i < self->totals->len; i++)
+        *find_slot (self, get_total (self, i)->key) = i + 1;
+    }
+  return self->totals->len - 1;
+}
+
+/* Valid until the next call. */
+static inline PvTotal *
+intern_key (PvTally *self, guint32 key)
+{
+  guint32 found = *find_slot (self, key);
+
+  return get_total (self, G_LIKELY (found != 0) ? found - 1 : add_key (self, key));
+}
+
+typedef struct
+{
+  gint64 start_ns;
+  gint64 children_ns;
+  guint32 key;
+  gboolean is_carried;
+} Frame;
+
+/* Adds the piece of SPAN that lies in this chunk, and returns the time it has in RANGE. */
+static inline gint64
+add_piece (PvTally *self, const Frame *span, PvRange piece, PvRange range, guint32 extra_calls)
+{
+  gint64 inside_ns =
+      MAX (MIN (piece.end_ns, range.end_ns) - MAX (piece.start_ns, range.start_ns), 0);
+  gboolean starts_inside = span->start_ns >= range.start_ns && span->start_ns < range.end_ns;
+  gboolean enters_range = span->start_ns < range.start_ns && piece.start_ns <= range.start_ns
+                          && piece.end_ns > range.start_ns;
+  guint64 count = (starts_inside && !span->is_carried) || enters_range;
+  PvTotal *total;
+
+  if (G_UNLIKELY (extra_calls > 0) && piece.end_ns <= range.end_ns
+      && (starts_inside || (span->start_ns < range.start_ns && piece.end_ns > range.start_ns)))
+    count += extra_calls;
+  if (count == 0 && inside_ns == 0)
+    return 0;
+
+  total = intern_key (self, span->key);
+  total->count += count;
+  total->total_ns = pv_add_saturated (total->total_ns, inside_ns);
+  total->self_ns += inside_ns - span->children_ns;
+  return inside_ns;
+}
+
+void
+pv_tally_add_events (PvTally *self, const PvEvents *events, PvRange range)
+{
+  /* The first frame is a parent for the outermost spans. */
+  g_autofree Frame *stack = g_new0 (Frame, events->n_rows + 1);
+  PvUnpacker notes = pv_events_get_notes (events);
+  Frame *top = stack;
+
+  for (guint32 i = 0; i < events->n_carried; i++)
+    *++top = (Frame){ events->carried[i].start_ns, 0, events->carried[i].key, TRUE };
+
+  for (guint32 i = 0; i < events->n_events || top > stack; i++)
+    {
+      /* After the last event, what is open ends its piece with the chunk. */
+      guint32 code = i < events->n_events ? events->code[i] : PV_EVENT_END;
+      gint64 time_ns = i < events->n_events ? events->time_ns[i] : events->range.end_ns;
+
+      if (code & PV_EVENT_END)
+        {
+          PvRange piece = { MAX (top->start_ns, events->range.start_ns), time_ns };
+
+          top[-1].children_ns +=
+              add_piece (self, top, piece, range, pv_events_take_note (&notes, code).extra_calls);
+          top--;
+        }
+      else
+        *++top = (Frame){ time_ns, 0, code, FALSE };
+    }
+}
+
+void
+pv_tally_add_list (PvTally *self, const PvTotalList *list)
+{
+  for (guint32 i = 0; i < list->length; i++)
+    {
+      const PvTotal *part = &list->totals[i];
+      PvTotal *total = intern_key (self, part->key);
+
+      total->count += part->count;
+      total->total_ns = pv_add_saturated (total->total_ns, part->total_ns);
+      total->self_ns = pv_add_saturated (total->self_ns, part->self_ns);
+    }
+}
+
+void
+pv_tally_pack (const PvTally *self, PvPacker *out)
+{
+  pv_pack_unsigned (out->bytes, self->totals->len);
+  for (guint32 i = 0; i < self->totals->len; i++)
+    {
+      const PvTotal *total = get_total (self, i);
+
+      pv_pack_unsigned (out->bytes, total->key);
+      pv_pack_unsigned (out->bytes, total->count);
+      pv_pack_unsigned (out->bytes, total->self_ns);
+      pv_pack_unsigned (out->bytes, total->total_ns - total->self_ns);
+    }
+}
+
+PvTotalList *
+pv_total_list_unpack (PvUnpacker *in, PvKeyRule rule)
+{
+  guint32 length = pv_unpack_at_most (in, (in->end - in->at) / 4);
+  PvTotalList *self = g_atomic_rc_box_alloc (sizeof *self + length * sizeof (PvTotal));
+
+  self->length = length;
+  for (guint32 i = 0; i < length && !in->failed; i++)
+    {
+      PvTotal *total = &self->totals[i];
+
+      total->key = pv_unpack_at_most (in, G_MAXUINT32);
+      total->count = pv_unpack_unsigned (in);
+      total->self_ns = (gint64) (pv_unpack_unsigned (in) & G_MAXINT64);
+      total->total_ns =
+          pv_add_saturated (total->self_ns, (gint64) (pv_unpack_unsigned (in) & G_MAXINT64));
+      in->failed |= !pv_key_rule_allows (rule, total->key);
+    }
+  if (in->failed)
+    g_clear_pointer (&self, g_atomic_rc_box_release);
+  return self;
+}
