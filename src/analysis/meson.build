@@ -1,14 +1,14 @@
 analysis_sources = files(
+  'pv-call-times.c',
   'pv-cores.c',
   'pv-frames.c',
   'pv-histogram.c',
   'pv-json-writer.c',
   'pv-notices.c',
+  'pv-report-table.c',
   'pv-scope.c',
   'pv-stats-report.c',
   'pv-stats.c',
-  'pv-table.c',
-  'pv-tally.c',
   'pv-units.c',
 )
 

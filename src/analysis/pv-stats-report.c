@@ -5,8 +5,8 @@
 #include "analysis/pv-cores.h"
 #include "analysis/pv-frames.h"
 #include "analysis/pv-json-writer.h"
+#include "analysis/pv-report-table.h"
 #include "analysis/pv-stats.h"
-#include "analysis/pv-table.h"
 #include "analysis/pv-units.h"
 
 typedef struct
@@ -147,19 +147,19 @@ write_json (const Figures *figures)
 }
 
 static void
-add_optional_number (PvTable *table, const gint64 *value)
+add_optional_number (PvReportTable *table, const gint64 *value)
 {
   if (value != NULL)
-    pv_table_add_number (table, *value);
+    pv_report_table_add_number (table, *value);
   else
-    pv_table_add_unknown (table);
+    pv_report_table_add_unknown (table);
 }
 
 /* People get only the columns that have something in them; scripts always get the same ones. */
 static void
-write_names (const Figures *figures, PvTableStyle style, GString *output)
+write_names (const Figures *figures, PvReportTableStyle style, GString *output)
 {
-  g_autoptr (PvTable) table = pv_table_new (style);
+  g_autoptr (PvReportTable) table = pv_report_table_new (style);
   guint32 n_rows = 0;
   const PvStatsRow *rows = pv_stats_get_rows (figures->stats, &n_rows);
   gboolean with_per_frame = style == PV_TABLE_CSV || figures->frames.count > 0;
@@ -169,71 +169,73 @@ write_names (const Figures *figures, PvTableStyle style, GString *output)
   for (guint32 i = 0; i < n_rows; i++)
     with_group |= !g_str_equal (rows[i].group, rows[0].group);
 
-  pv_table_add_column (table, PV_COLUMN_TEXT, "name", _("Name"));
+  pv_report_table_add_column (table, PV_COLUMN_TEXT, "name", _("Name"));
   if (with_group)
-    pv_table_add_column (table, PV_COLUMN_TEXT, "group", _("Group"));
-  pv_table_add_column (table, PV_COLUMN_INTEGER, "count", _("Count"));
+    pv_report_table_add_column (table, PV_COLUMN_TEXT, "group", _("Group"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "count", _("Count"));
   for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
-    pv_table_add_column (table, PV_COLUMN_DURATION, name_fields[i].key, _(name_fields[i].title));
+    pv_report_table_add_column (table, PV_COLUMN_DURATION, name_fields[i].key,
+                                _(name_fields[i].title));
   if (with_per_frame)
-    pv_table_add_column (table, PV_COLUMN_DURATION, "per_frame_ns", _("Per Frame"));
+    pv_report_table_add_column (table, PV_COLUMN_DURATION, "per_frame_ns", _("Per Frame"));
   if (with_off_cpu)
-    pv_table_add_column (table, PV_COLUMN_DURATION, "off_cpu_ns", _("Off CPU"));
+    pv_report_table_add_column (table, PV_COLUMN_DURATION, "off_cpu_ns", _("Off CPU"));
 
   for (guint32 r = 0; r < n_rows; r++)
     {
-      pv_table_add_text (table, rows[r].name);
+      pv_report_table_add_text (table, rows[r].name);
       if (with_group)
-        pv_table_add_text (table, rows[r].group);
-      pv_table_add_number (table, (gint64) rows[r].count);
+        pv_report_table_add_text (table, rows[r].group);
+      pv_report_table_add_number (table, (gint64) rows[r].count);
       for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
-        pv_table_add_number (table, get_field (&rows[r], &name_fields[i]));
+        pv_report_table_add_number (table, get_field (&rows[r], &name_fields[i]));
       if (with_per_frame)
         add_optional_number (table, figures->frames.count > 0 ? &rows[r].per_frame_ns : NULL);
       if (with_off_cpu)
         add_optional_number (table, g_hash_table_lookup (figures->off_cpu, rows[r].name));
     }
-  pv_table_write (table, output);
+  pv_report_table_write (table, output);
 }
 
 static void
-write_frames (const PvFrameStats *frames, PvTableStyle style, GString *output)
+write_frames (const PvFrameStats *frames, PvReportTableStyle style, GString *output)
 {
-  g_autoptr (PvTable) table = pv_table_new (style);
+  g_autoptr (PvReportTable) table = pv_report_table_new (style);
 
-  pv_table_add_column (table, PV_COLUMN_INTEGER, "frames", _("Frames"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "frames", _("Frames"));
   for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
-    pv_table_add_column (table, PV_COLUMN_DURATION, frame_fields[i].key, _(frame_fields[i].title));
-  pv_table_add_column (table, PV_COLUMN_INTEGER, "worst_frame", _("Worst Frame"));
+    pv_report_table_add_column (table, PV_COLUMN_DURATION, frame_fields[i].key,
+                                _(frame_fields[i].title));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "worst_frame", _("Worst Frame"));
 
-  pv_table_add_number (table, frames->count);
+  pv_report_table_add_number (table, frames->count);
   for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
-    pv_table_add_number (table, get_field (frames, &frame_fields[i]));
-  pv_table_add_number (table, frames->worst_frame);
-  pv_table_write (table, output);
+    pv_report_table_add_number (table, get_field (frames, &frame_fields[i]));
+  pv_report_table_add_number (table, frames->worst_frame);
+  pv_report_table_write (table, output);
 }
 
 static void
-write_cores (const Figures *figures, PvTableStyle style, GString *output)
+write_cores (const Figures *figures, PvReportTableStyle style, GString *output)
 {
-  g_autoptr (PvTable) table = pv_table_new (style);
+  g_autoptr (PvReportTable) table = pv_report_table_new (style);
 
-  pv_table_add_column (table, PV_COLUMN_INTEGER, "core", _("Core"));
-  pv_table_add_column (table, PV_COLUMN_INTEGER, "intervals", _("Intervals"));
-  pv_table_add_column (table, PV_COLUMN_DURATION, "busy_ns", _("Busy"));
-  pv_table_add_column (table, PV_COLUMN_INTEGER, "share", _("Share"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "core", _("Core"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "intervals", _("Intervals"));
+  pv_report_table_add_column (table, PV_COLUMN_DURATION, "busy_ns", _("Busy"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "share", _("Share"));
   for (guint i = 0; i < figures->cores->len; i++)
     {
       const PvCoreTotal *core = &g_array_index (figures->cores, PvCoreTotal, i);
       g_autofree char *share =
           pv_format_percent ((double) core->busy_ns / (double) MAX (figures->duration_ns, 1));
 
-      pv_table_add_number (table, core->core);
-      pv_table_add_number (table, (gint64) core->intervals);
-      pv_table_add_number (table, core->busy_ns);
-      pv_table_add_text (table, share);
+      pv_report_table_add_number (table, core->core);
+      pv_report_table_add_number (table, (gint64) core->intervals);
+      pv_report_table_add_number (table, core->busy_ns);
+      pv_report_table_add_text (table, share);
     }
-  pv_table_write (table, output);
+  pv_report_table_write (table, output);
 }
 
 static void
@@ -251,7 +253,7 @@ write_summary (const Figures *figures, GString *output)
 }
 
 static char *
-write_tables (const Figures *figures, PvTableStyle style)
+write_tables (const Figures *figures, PvReportTableStyle style)
 {
   GString *output = g_string_new (NULL);
 

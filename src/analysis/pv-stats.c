@@ -1,6 +1,6 @@
 #include "analysis/pv-stats.h"
 
-#include "analysis/pv-tally.h"
+#include "analysis/pv-call-times.h"
 #include "model/pv-totals.h"
 
 struct PvStats
@@ -14,10 +14,10 @@ struct PvStats
 
 typedef struct
 {
-  PvTally closed;
-  PvStatsRow row;     /* kept from the last update, and good while its count is the tally's */
-  PvTally *with_open; /* during an update: `closed` plus the zones that are still open */
-  gint64 unframed_ns; /* during an update: the time outside the whole frames */
+  PvCallTimes closed;
+  PvStatsRow row; /* kept from the last update, and good while its count is that of `closed` */
+  PvCallTimes *with_open; /* during an update: `closed` plus the zones that are still open */
+  gint64 unframed_ns;     /* during an update: the time outside the whole frames */
 } Name;
 
 typedef struct
@@ -99,7 +99,7 @@ pv_stats_get_n_frames (const PvStats *self)
 static void
 clear_name (gpointer data)
 {
-  pv_tally_clear (&((Name *) data)->closed);
+  pv_call_times_clear (&((Name *) data)->closed);
 }
 
 static void
@@ -224,7 +224,7 @@ add_closed_zone (const PvSpan *span, gpointer data)
   Pass *pass = data;
 
   pass->n_spans++;
-  pv_tally_add (&pass->names[pass->site_names[span->key]].closed, span);
+  pv_call_times_add (&pass->names[pass->site_names[span->key]].closed, span);
 }
 
 static void
@@ -235,11 +235,11 @@ add_open_zone (const PvSpan *span, gpointer data)
 
   if (name->with_open == NULL)
     {
-      name->with_open = g_new (PvTally, 1);
-      *name->with_open = pv_tally_copy (&name->closed);
+      name->with_open = g_new (PvCallTimes, 1);
+      *name->with_open = pv_call_times_copy (&name->closed);
     }
   pass->n_spans++;
-  pv_tally_add (name->with_open, span);
+  pv_call_times_add (name->with_open, span);
 }
 
 static gboolean
@@ -331,12 +331,12 @@ make_row (Name *name, guint32 n_frames)
   PvStatsRow row;
 
   if (name->with_open == NULL && name->row.count != name->closed.count)
-    pv_tally_summarize (&name->closed, &name->row);
+    pv_call_times_summarize (&name->closed, &name->row);
   row = name->row;
   if (name->with_open != NULL)
     {
-      pv_tally_summarize (name->with_open, &row);
-      pv_tally_clear (name->with_open);
+      pv_call_times_summarize (name->with_open, &row);
+      pv_call_times_clear (name->with_open);
       g_clear_pointer (&name->with_open, g_free);
     }
   if (n_frames > 0)

@@ -1,4 +1,9 @@
 analysis_tests = [
+  'histogram',
+  'report-table',
+  'scheduling',
+  'statistics',
+  'units',
 ]
 
 foreach name : analysis_tests

@@ -1,4 +1,4 @@
-#include "analysis/pv-table.h"
+#include "analysis/pv-report-table.h"
 
 #include "analysis/pv-units.h"
 
@@ -14,17 +14,17 @@ typedef struct
   guint width;
 } Column;
 
-struct PvTable
+struct PvReportTable
 {
-  PvTableStyle style;
+  PvReportTableStyle style;
   GArray *columns;
   GPtrArray *cells; /* ready to write, the heading first */
 };
 
-PvTable *
-pv_table_new (PvTableStyle style)
+PvReportTable *
+pv_report_table_new (PvReportTableStyle style)
 {
-  PvTable *self = g_new (PvTable, 1);
+  PvReportTable *self = g_new (PvReportTable, 1);
 
   self->style = style;
   self->columns = g_array_new (FALSE, FALSE, sizeof (Column));
@@ -33,7 +33,7 @@ pv_table_new (PvTableStyle style)
 }
 
 void
-pv_table_free (PvTable *self)
+pv_report_table_free (PvReportTable *self)
 {
   g_array_unref (self->columns);
   g_ptr_array_unref (self->cells);
@@ -97,13 +97,13 @@ escape_markdown (const char *text)
 }
 
 static Column *
-get_column_of_cell (const PvTable *self, guint cell)
+get_column_of_cell (const PvReportTable *self, guint cell)
 {
   return &g_array_index (self->columns, Column, cell % self->columns->len);
 }
 
 static void
-take_cell (PvTable *self, char *text)
+take_cell (PvReportTable *self, char *text)
 {
   Column *column = get_column_of_cell (self, self->cells->len);
   guint width = measure_width (text);
@@ -114,7 +114,7 @@ take_cell (PvTable *self, char *text)
 }
 
 void
-pv_table_add_text (PvTable *self, const char *text)
+pv_report_table_add_text (PvReportTable *self, const char *text)
 {
   g_autofree char *line = pv_format_name (text);
 
@@ -127,18 +127,19 @@ pv_table_add_text (PvTable *self, const char *text)
 }
 
 void
-pv_table_add_column (PvTable *self, PvColumnKind kind, const char *key, const char *title)
+pv_report_table_add_column (PvReportTable *self, PvColumnKind kind, const char *key,
+                            const char *title)
 {
   Column column = { kind, self->style == PV_TABLE_MARKDOWN ? MIN_MARKDOWN_WIDTH : 0 };
 
   g_return_if_fail (self->cells->len == self->columns->len);
 
   g_array_append_val (self->columns, column);
-  pv_table_add_text (self, self->style == PV_TABLE_CSV ? key : title);
+  pv_report_table_add_text (self, self->style == PV_TABLE_CSV ? key : title);
 }
 
 void
-pv_table_add_number (PvTable *self, gint64 value)
+pv_report_table_add_number (PvReportTable *self, gint64 value)
 {
   if (self->style == PV_TABLE_CSV)
     take_cell (self, g_strdup_printf ("%" G_GINT64_FORMAT, value));
@@ -149,7 +150,7 @@ pv_table_add_number (PvTable *self, gint64 value)
 }
 
 void
-pv_table_add_unknown (PvTable *self)
+pv_report_table_add_unknown (PvReportTable *self)
 {
   take_cell (self, g_strdup (self->style == PV_TABLE_CSV ? "" : "–"));
 }
@@ -172,7 +173,7 @@ append_aligned (GString *output, const Column *column, const char *text)
 }
 
 static void
-write_plain_row (const PvTable *self, char **cells, GString *output)
+write_plain_row (const PvReportTable *self, char **cells, GString *output)
 {
   guint indent = 0;
 
@@ -192,7 +193,7 @@ write_plain_row (const PvTable *self, char **cells, GString *output)
 }
 
 static void
-write_csv_row (const PvTable *self, char **cells, GString *output)
+write_csv_row (const PvReportTable *self, char **cells, GString *output)
 {
   for (guint i = 0; i < self->columns->len; i++)
     {
@@ -202,7 +203,7 @@ write_csv_row (const PvTable *self, char **cells, GString *output)
 }
 
 static void
-write_markdown_row (const PvTable *self, char **cells, GString *output)
+write_markdown_row (const PvReportTable *self, char **cells, GString *output)
 {
   for (guint i = 0; i < self->columns->len; i++)
     {
@@ -213,7 +214,7 @@ write_markdown_row (const PvTable *self, char **cells, GString *output)
 }
 
 static void
-write_markdown_rule (const PvTable *self, GString *output)
+write_markdown_rule (const PvReportTable *self, GString *output)
 {
   for (guint i = 0; i < self->columns->len; i++)
     {
@@ -227,7 +228,7 @@ write_markdown_rule (const PvTable *self, GString *output)
 }
 
 void
-pv_table_write (const PvTable *self, GString *output)
+pv_report_table_write (const PvReportTable *self, GString *output)
 {
   g_return_if_fail (self->columns->len > 0 && self->cells->len % self->columns->len == 0);
 

@@ -1,16 +1,16 @@
-#include "analysis/pv-tally.h"
+#include "analysis/pv-call-times.h"
 
 void
-pv_tally_clear (PvTally *self)
+pv_call_times_clear (PvCallTimes *self)
 {
   pv_histogram_clear (&self->histogram);
-  *self = (PvTally){ 0 };
+  *self = (PvCallTimes){ 0 };
 }
 
-PvTally
-pv_tally_copy (const PvTally *self)
+PvCallTimes
+pv_call_times_copy (const PvCallTimes *self)
 {
-  PvTally copy = *self;
+  PvCallTimes copy = *self;
 
   copy.histogram = pv_histogram_copy (&self->histogram);
   return copy;
@@ -18,7 +18,7 @@ pv_tally_copy (const PvTally *self)
 
 /* The ends are known exactly, so a bucket's middle never stands in for them or passes them. */
 static gint64
-refine (const PvTally *self, guint64 rank, gint64 estimate_ns)
+refine (const PvCallTimes *self, guint64 rank, gint64 estimate_ns)
 {
   if (rank == self->count)
     return self->max_ns;
@@ -26,7 +26,7 @@ refine (const PvTally *self, guint64 rank, gint64 estimate_ns)
 }
 
 void
-pv_tally_summarize (const PvTally *self, PvStatsRow *row)
+pv_call_times_summarize (const PvCallTimes *self, PvStatsRow *row)
 {
   const guint64 ranks[] = { pv_nearest_rank (self->count, 50), pv_nearest_rank (self->count, 95),
                             pv_nearest_rank (self->count, 99) };

@@ -5,7 +5,7 @@
 #include "analysis/pv-stats.h"
 #include "model/pv-walker.h"
 
-/* All zero is an empty tally. */
+/* All zero is the empty set. */
 typedef struct
 {
   guint64 count;
@@ -14,14 +14,14 @@ typedef struct
   gint64 min_ns;
   gint64 max_ns;
   PvHistogram histogram;
-} PvTally;
+} PvCallTimes;
 
-void pv_tally_clear (PvTally *self);
-PvTally pv_tally_copy (const PvTally *self);
+void pv_call_times_clear (PvCallTimes *self);
+PvCallTimes pv_call_times_copy (const PvCallTimes *self);
 
 /* Folded calls share their zone's time equally. */
 static inline void
-pv_tally_add (PvTally *self, const PvSpan *span)
+pv_call_times_add (PvCallTimes *self, const PvSpan *span)
 {
   gint64 duration_ns = span->end_ns - span->start_ns;
   gint64 call_ns = G_UNLIKELY (span->calls > 1) ? duration_ns / span->calls : duration_ns;
@@ -34,5 +34,5 @@ pv_tally_add (PvTally *self, const PvSpan *span)
   pv_histogram_add (&self->histogram, call_ns, span->calls);
 }
 
-/* Sets the figures of ROW from `count` to `max_ns`. The tally is not empty. */
-void pv_tally_summarize (const PvTally *self, PvStatsRow *row);
+/* Sets the figures of ROW from `count` to `max_ns`. The set is not empty. */
+void pv_call_times_summarize (const PvCallTimes *self, PvStatsRow *row);

@@ -1,0 +1,39 @@
+/* A report's table, written for a terminal, as CSV or as Markdown. One thread at a time may use it.
+ *
+ * Text from a capture stays text in each: never a terminal's command, a formula or markup.
+ */
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  PV_TABLE_PLAIN,
+  PV_TABLE_CSV, /* every digit, nanoseconds, and nothing that depends on the locale */
+  PV_TABLE_MARKDOWN,
+} PvReportTableStyle;
+
+typedef enum
+{
+  PV_COLUMN_TEXT,
+  PV_COLUMN_INTEGER,
+  PV_COLUMN_DURATION,
+} PvColumnKind;
+
+typedef struct PvReportTable PvReportTable;
+
+PvReportTable *pv_report_table_new (PvReportTableStyle style);
+void pv_report_table_free (PvReportTable *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvReportTable, pv_report_table_free)
+
+/* KEY heads the column in CSV, and the translated TITLE elsewhere. Columns come before cells. */
+void pv_report_table_add_column (PvReportTable *self, PvColumnKind kind, const char *key,
+                                 const char *title);
+
+/* Cells fill the rows from left to right. */
+void pv_report_table_add_text (PvReportTable *self, const char *text);
+void pv_report_table_add_number (PvReportTable *self, gint64 value);
+void pv_report_table_add_unknown (PvReportTable *self);
+
+void pv_report_table_write (const PvReportTable *self, GString *output);
