@@ -37,6 +37,8 @@ typedef struct
   PvChunkReader reader;
   const PvSpanVisitor *visitor;
   gpointer data;
+  gint64 snapshot_end_ns;
+  gboolean is_final; /* no later snapshot will tell more */
 } Visit;
 
 PvWalker *
@@ -120,9 +122,10 @@ enter_range (PvWalker *self, guint32 n_surviving, const Visit *visit)
 }
 
 /* Of the open spans, those that end just where the range starts are outside it. They may hold
- * spans that take no time and are inside, so their ends must be found ahead of the walk. */
+ * spans that take no time and are inside, so their ends must be found ahead of the walk.
+ * PV_NONE when that depends on events still to come. */
 static guint32
-count_surviving (const PvWalker *self, guint64 event, const Visit *visit, gint64 snapshot_end_ns)
+count_surviving (const PvWalker *self, guint64 event, const Visit *visit)
 {
   guint32 depth = self->depth;
   guint32 least_depth = depth;
@@ -144,7 +147,9 @@ count_surviving (const PvWalker *self, guint64 event, const Visit *visit, gint64
         }
       event = leaf.first_event + leaf.n_events;
     }
-  return snapshot_end_ns > self->range.start_ns ? least_depth : 0;
+  if (least_depth > 0 && !visit->is_final)
+    return PV_NONE;
+  return visit->snapshot_end_ns > self->range.start_ns ? least_depth : 0;
 }
 
 /* Makes the stack what it was before EVENTS, after a seek or after chunks that were lost. */
@@ -172,9 +177,9 @@ adopt_carried (PvWalker *self, const PvEvents *events, const Visit *visit)
     }
 }
 
-static void
-walk_events (PvWalker *self, const PvEvents *events, guint64 first_event, const Visit *visit,
-             gint64 snapshot_end_ns)
+/* FALSE when the walk stops inside EVENTS. */
+static gboolean
+walk_events (PvWalker *self, const PvEvents *events, guint64 first_event, const Visit *visit)
 {
   PvUnpacker notes = pv_events_get_notes (events);
   guint32 i = self->next_event > first_event ? self->next_event - first_event : 0;
@@ -196,11 +201,18 @@ walk_events (PvWalker *self, const PvEvents *events, guint64 first_event, const 
       guint32 code = events->code[i];
 
       if (G_UNLIKELY (self->phase == BEFORE_RANGE) && time_ns >= self->range.start_ns)
-        enter_range (self, count_surviving (self, first_event + i, visit, snapshot_end_ns), visit);
+        {
+          guint32 n_surviving = count_surviving (self, first_event + i, visit);
+
+          self->next_event = first_event + i;
+          if (n_surviving == PV_NONE)
+            return FALSE;
+          enter_range (self, n_surviving, visit);
+        }
       if (G_UNLIKELY (time_ns > self->range.end_ns))
         {
           self->phase = AFTER_RANGE;
-          return;
+          return FALSE;
         }
       if (code & PV_EVENT_END)
         {
@@ -214,6 +226,7 @@ walk_events (PvWalker *self, const PvEvents *events, guint64 first_event, const 
         enter (self, &self->stack[self->depth], time_ns, visit);
     }
   self->last_ns = events->range.end_ns;
+  return TRUE;
 }
 
 /* The last chunks may have been passed over, as before the range or as damaged. */
@@ -231,15 +244,14 @@ skip_to_open_spans (PvWalker *self, const Visit *visit)
                  visit);
 }
 
-gboolean
-pv_walker_advance (PvWalker *self, PvSnapshot *snapshot, const PvSpanVisitor *visitor,
-                   gpointer data, GCancellable *cancellable)
+static gboolean
+advance (PvWalker *self, const Visit *visit, GCancellable *cancellable)
 {
-  Visit visit = { pv_snapshot_get_reader (snapshot, self->track), visitor, data };
   PvChunk leaf;
 
-  while (self->phase != AFTER_RANGE
-         && pv_chunk_find_leaf (&visit.reader, self->next_event, self->range.start_ns, &leaf))
+  if (self->phase == AFTER_RANGE)
+    return TRUE;
+  while (pv_chunk_find_leaf (&visit->reader, self->next_event, self->range.start_ns, &leaf))
     {
       gboolean is_edge =
           leaf.range.start_ns < self->range.start_ns || leaf.range.end_ns > self->range.end_ns;
@@ -247,34 +259,51 @@ pv_walker_advance (PvWalker *self, PvSnapshot *snapshot, const PvSpanVisitor *vi
 
       if (g_cancellable_is_cancelled (cancellable))
         return FALSE;
-      events = pv_chunk_acquire_events (&visit.reader, &leaf,
+      events = pv_chunk_acquire_events (&visit->reader, &leaf,
                                         is_edge ? PV_FETCH_AND_KEEP : PV_FETCH_ONCE);
-      if (events != NULL)
-        walk_events (self, events, leaf.first_event, &visit,
-                     pv_snapshot_get_range (snapshot).end_ns);
+      if (events != NULL && !walk_events (self, events, leaf.first_event, visit))
+        return TRUE;
       self->next_event = leaf.first_event + leaf.n_events;
     }
-  if (self->phase != AFTER_RANGE)
-    skip_to_open_spans (self, &visit);
+  skip_to_open_spans (self, visit);
   return TRUE;
+}
+
+static Visit
+start_visit (const PvWalker *self, const PvSnapshot *snapshot, const PvSpanVisitor *visitor,
+             gpointer data)
+{
+  return (Visit){ pv_snapshot_get_reader (snapshot, self->track), visitor, data,
+                  pv_snapshot_get_range (snapshot).end_ns, FALSE };
+}
+
+gboolean
+pv_walker_advance (PvWalker *self, PvSnapshot *snapshot, const PvSpanVisitor *visitor,
+                   gpointer data, GCancellable *cancellable)
+{
+  Visit visit = start_visit (self, snapshot, visitor, data);
+
+  return advance (self, &visit, cancellable);
 }
 
 void
 pv_walker_visit_open (const PvWalker *self, const PvSnapshot *snapshot,
                       const PvSpanVisitor *visitor, gpointer data)
 {
-  Visit visit = { pv_snapshot_get_reader (snapshot, self->track), visitor, data };
-  g_autofree Frame *stack = g_memdup2 (self->stack, (self->depth + 1) * sizeof (Frame));
-  gint64 snapshot_end_ns = pv_snapshot_get_range (snapshot).end_ns;
-  PvNote note = { .unclosed = self->phase != AFTER_RANGE };
+  Visit visit = start_visit (self, snapshot, visitor, data);
   PvWalker copy = *self;
 
-  copy.stack = stack;
-  if (copy.phase == BEFORE_RANGE && snapshot_end_ns > self->range.start_ns)
+  copy.stack = g_memdup2 (self->stack, (self->capacity + 1) * sizeof (Frame));
+  visit.is_final = TRUE;
+  if (copy.phase == BEFORE_RANGE)
+    advance (&copy, &visit, NULL);
+  if (copy.phase == BEFORE_RANGE && visit.snapshot_end_ns > self->range.start_ns)
     enter_range (&copy, copy.depth, &visit);
   while (copy.depth > 0)
-    pop (&copy, MIN (snapshot_end_ns, self->range.end_ns), &note,
-         snapshot_end_ns > self->range.end_ns ? PV_SPAN_CUT_END : 0, &visit);
+    pop (&copy, MIN (visit.snapshot_end_ns, self->range.end_ns),
+         &(PvNote){ .unclosed = copy.phase != AFTER_RANGE },
+         visit.snapshot_end_ns > self->range.end_ns ? PV_SPAN_CUT_END : 0, &visit);
+  g_free (copy.stack);
 }
 
 gboolean

@@ -1,4 +1,7 @@
 model_tests = [
+  'builder',
+  'pvcap',
+  'reading',
 ]
 
 foreach name : model_tests

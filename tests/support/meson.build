@@ -1,5 +1,7 @@
 support_sources = files(
   'pv-random-capture.c',
+  'pv-scratch.c',
+  'pv-snapshot-dump.c',
 )
 
 tests_include = include_directories('..')
