@@ -41,6 +41,7 @@ if build_tools
   zstd_dep = dependency('libzstd')
 
   subdir('data')
+  subdir('po')
 endif
 
 subdir('src')
