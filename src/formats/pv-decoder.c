@@ -2,10 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/pv-stream-decoder.h"
 #include "formats/pv-trace-decoder.h"
 
 /* Detection asks in this order, so a format that claims much comes late. */
 static const PvFormat *const formats[] = {
+  &pv_format_stream,
   &pv_format_trace_event,
 };
 

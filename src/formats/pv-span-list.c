@@ -53,9 +53,11 @@ pv_span_list_add (PvSpanList *self, const PvListedSpan *span)
   if (self->is_shuffled)
     self->spans[self->length] = *span;
   else
-    self->n_moves += insert (self->spans, self->length, *span);
+    {
+      self->n_moves += insert (self->spans, self->length, *span);
+      self->is_shuffled = self->n_moves > (guint64) self->length * MOVES_PER_SPAN;
+    }
   self->length++;
-  self->is_shuffled = self->n_moves > (guint64) self->length * MOVES_PER_SPAN;
 }
 
 /* Groups the spans by (start - FIRST_NS) >> SHIFT, and gives each bucket's end. */

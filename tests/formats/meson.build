@@ -1,4 +1,8 @@
 formats_tests = [
+  'import',
+  'json-reader',
+  'trace-event',
+  'zone-sorter',
 ]
 
 foreach name : formats_tests
