@@ -24,7 +24,7 @@ typedef struct
 } PvTrackWriter;
 
 PvTrackWriter *pv_track_writer_new (guint32 id, PvTrack track);
-void pv_track_writer_free (gpointer self);
+void pv_track_writer_free (gpointer data);
 
 void pv_track_writer_make_room (PvTrackWriter *self, gint64 time_ns);
 
