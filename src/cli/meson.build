@@ -1,4 +1,8 @@
 cli_sources = files(
+  'pv-command-record.c',
+  'pv-command-stats.c',
+  'pv-console.c',
+  'pv-options.c',
 )
 
 cli_uses = [live_dep, timeline_dep]
@@ -8,3 +12,5 @@ cli_dep = declare_dependency(
   include_directories: src_include,
   dependencies: cli_uses,
 )
+
+cli_exe = executable('profviewer-cli', 'main.c', dependencies: cli_dep, install: true)

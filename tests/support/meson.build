@@ -1,4 +1,5 @@
 support_sources = files(
+  'pv-cli-runner.c',
   'pv-describe-track.c',
   'pv-random-capture.c',
   'pv-scratch.c',

@@ -1,0 +1,48 @@
+#include <glib/gi18n.h>
+
+#include "cli/pv-command.h"
+#include "cli/pv-console.h"
+#include "cli/pv-options.h"
+
+static PvInputOptions input;
+static char *format_name;
+
+static void
+add_options (GOptionContext *context)
+{
+  pv_format_option_add (&format_name, context);
+  pv_input_options_add (&input, context);
+}
+
+static PvExitStatus
+run (const char *const *operands, GError **error)
+{
+  g_autoptr (PvSnapshot) snapshot = NULL;
+  g_autoptr (PvScope) scope = NULL;
+  g_autofree char *report = NULL;
+  PvReportFormat format;
+
+  if (!pv_format_option_parse (format_name, &format, error))
+    return PV_EXIT_FAILED;
+  snapshot = pv_input_options_load (&input, operands, &scope, error);
+  if (snapshot == NULL)
+    return PV_EXIT_FAILED;
+
+  report = pv_stats_report (snapshot, scope, format, NULL);
+  /* Only now: damage in a file shows when it is read. */
+  pv_console_warn_of_notices (snapshot);
+  return pv_console_write (report, error) ? PV_EXIT_DONE : PV_EXIT_FAILED;
+}
+
+static void
+clear (void)
+{
+  pv_input_options_clear (&input);
+  g_clear_pointer (&format_name, g_free);
+}
+
+const PvCommand pv_command_stats = {
+  .name = "stats",
+  .operands = N_ ("FILE"), .summary = N_ ("Print totals per name, per core and per frame"),
+                                          .add_options = add_options, .run = run, .clear = clear,
+  };
