@@ -39,7 +39,7 @@ get_innermost_end (const Lane *lane)
 static inline void
 close_spans (const PvZoneSorter *self, Lane *lane, gint64 until_ns)
 {
-  while (get_innermost_end (lane) <= until_ns)
+  while (lane->depth > 0 && get_innermost_end (lane) <= until_ns)
     {
       const OpenSpan *span = &lane->open[--lane->depth];
       gboolean has_note = span->tag >= PV_TAG_HAS_NOTE;
