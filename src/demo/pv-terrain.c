@@ -3,7 +3,7 @@
 #include <profviewer.h>
 #include <string.h>
 
-#define SIDE 448
+#define SIDE 576
 #define N_CELLS (SIDE * SIDE)
 #define N_HILLS 24
 #define HILL_RADIUS 70.0F

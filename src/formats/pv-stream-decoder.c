@@ -55,6 +55,12 @@ pv_stream_decoder_get_phase (const PvStreamDecoder *self)
   return self->phase;
 }
 
+gboolean
+pv_stream_decoder_take_news (PvStreamDecoder *self)
+{
+  return pv_stream_records_take_news (self->records);
+}
+
 static gboolean
 has_magic (const guint8 *head, gsize length)
 {

@@ -18,6 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvStreamDecoder, pv_stream_decoder_free)
 /* Fails with PV_ERROR_UNKNOWN_FORMAT, PV_ERROR_VERSION or PV_ERROR_INVALID. */
 gboolean pv_stream_decoder_feed (PvStreamDecoder *self, const guint8 *bytes, gsize length,
                                  GError **error);
+/* Whether the builder may have changed since the last call. An idle program still sends bytes. */
+gboolean pv_stream_decoder_take_news (PvStreamDecoder *self);
 /* Gives the builder what was held back. Call it once, after a failure too. */
 void pv_stream_decoder_drain (PvStreamDecoder *self);
 

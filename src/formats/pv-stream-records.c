@@ -32,8 +32,10 @@ struct PvStreamRecords
   PvBuilder *builder;
   GArray *sites;
   GHashTable *threads;
-  GArray *samples; /* threads share counters, so samples wait for a watermark to be sorted */
-  gboolean has_watermarks;
+  GArray *samples;     /* threads share counters, so samples wait for a watermark to be sorted */
+  gint64 watermark_ns; /* 0 before the first */
+  gint64 last_run_end_ns;
+  gboolean has_news;
   guint32 process;
   guint32 message_site;
   guint64 n_marks_to_find;
@@ -256,7 +258,7 @@ read_counter (PvStreamRecords *self, gint64 time_ns, PvWireReader *reader)
 
   sample.track = site->counter_track;
   g_array_append_val (self->samples, sample);
-  if (!self->has_watermarks || self->samples->len >= MAX_WAITING_SAMPLES)
+  if (self->watermark_ns == 0 || self->samples->len >= MAX_WAITING_SAMPLES)
     add_samples (self, PV_MAX_TIME_NS);
   return TRUE;
 }
@@ -420,6 +422,7 @@ add_run (PvStreamRecords *self, Thread *thread, PvRun run, guint64 flags)
   else
     flush_run (self, thread);
 
+  self->last_run_end_ns = MAX (self->last_run_end_ns, run.end_ns);
   thread->run = run;
   thread->has_run = TRUE;
   if ((flags & PV_WIRE_RUN_END_MASK) != PV_WIRE_RUN_CONTINUES
@@ -459,7 +462,8 @@ read_watermark (PvStreamRecords *self, PvWireReader *reader)
   if (reader->failed)
     return FALSE;
 
-  self->has_watermarks = TRUE;
+  self->has_news |= self->samples->len > 0 || self->watermark_ns <= self->last_run_end_ns;
+  self->watermark_ns = time_ns;
   add_samples (self, time_ns);
   pv_builder_settle_runs (self->builder, MIN (time_ns, self->cutoff_ns));
   return TRUE;
@@ -506,6 +510,8 @@ read_goodbye (PvStreamRecords *self, PvWireReader *reader)
 gboolean
 pv_stream_records_read (PvStreamRecords *self, PvWireRecord kind, PvWireReader payload)
 {
+  self->has_news |= kind != PV_WIRE_RECORD_WATERMARK;
+
   switch (kind)
     {
     case PV_WIRE_RECORD_HELLO:
@@ -530,6 +536,15 @@ pv_stream_records_read (PvStreamRecords *self, PvWireRecord kind, PvWireReader p
       pv_builder_count_irregular (self->builder, PV_IRREGULAR_UNKNOWN_RECORD, 1);
       return TRUE;
     }
+}
+
+gboolean
+pv_stream_records_take_news (PvStreamRecords *self)
+{
+  gboolean had_news = self->has_news;
+
+  self->has_news = FALSE;
+  return had_news;
 }
 
 void

@@ -13,6 +13,8 @@ void pv_stream_records_free (PvStreamRecords *self);
 gboolean pv_stream_records_read (PvStreamRecords *self, PvWireRecord kind, PvWireReader payload);
 /* Counts the frames in an EVENTS record that is yet to be read. TRUE when the last one ends in it:
  * from then on, reading leaves out whatever begins later. */
-gboolean pv_stream_records_find_last_frame (PvStreamRecords *self, PvWireReader payload);
+gboolean pv_stream_records_find_last_frame (PvStreamRecords *self, PvWireReader reader);
+/* Whether the builder may have changed since the last call. */
+gboolean pv_stream_records_take_news (PvStreamRecords *self);
 /* Adds the samples and runs that were waiting for later records. */
 void pv_stream_records_drain (PvStreamRecords *self);

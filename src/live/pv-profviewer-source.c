@@ -44,7 +44,7 @@ read_message (G_GNUC_UNUSED SoupWebsocketConnection *socket, SoupWebsocketDataTy
   pv_stream_decoder_feed (stream->decoder, g_bytes_get_data (message, NULL),
                           g_bytes_get_size (message), &cause);
   phase = pv_stream_decoder_get_phase (stream->decoder);
-  if (phase != PV_STREAM_STARTING)
+  if (pv_stream_decoder_take_news (stream->decoder) && phase != PV_STREAM_STARTING)
     pv_receiver_note_data (stream->receiver);
   if (cause != NULL)
     return fail_to_decode (stream->receiver, cause, error);

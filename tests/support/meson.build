@@ -4,6 +4,8 @@ support_sources = files(
   'pv-random-capture.c',
   'pv-scratch.c',
   'pv-snapshot-dump.c',
+  'pv-span-sum.c',
+  'pv-stream-writer.c',
 )
 
 tests_include = include_directories('..')

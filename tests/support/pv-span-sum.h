@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/pv-walker.h"
+
+typedef struct
+{
+  guint64 count;
+  guint64 n_unclosed;
+  gint64 total_ns;
+  double sum; /* of a counter's values */
+  guint32 max_depth;
+} PvTestSum;
+
+/* Sums the spans of all tracks of KIND whose site has NAME, or every span when NAME is NULL. */
+PvTestSum pv_test_sum (PvSnapshot *snapshot, PvTrackKind kind, const char *name);
