@@ -1,0 +1,262 @@
+#include "instrument/pvi-client.h"
+
+#include "instrument/pvi-clock.h"
+#include "instrument/pvi-http.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+#include <wslay/wslay.h>
+
+#define HANDSHAKE_NS (5000 * PVI_NS_PER_MS)
+#define MESSAGE_SIZE ((size_t) 64 * 1024)
+#define MAX_COMMAND_SIZE 16384
+
+/* Each ping queues a pong, which a peer might never read. */
+#define MAX_QUEUED_MESSAGES 200000
+
+struct PviClient
+{
+  int fd;
+  PviClientState state;
+  int64_t deadline_ns; /* for the states in which nothing is streamed */
+  wslay_event_context_ptr socket;
+  size_t input_start;
+  size_t input_end;
+  char input[PVI_HTTP_MAX_REQUEST_SIZE];
+};
+
+static bool
+should_retry (void)
+{
+  return errno == EAGAIN || errno == EINTR;
+}
+
+/* wslay reads until it is told to wait, so it gets one buffer a turn: a flood cannot hold us. */
+static ssize_t
+give_input (wslay_event_context_ptr socket, uint8_t *to, size_t size,
+            int flags __attribute__ ((unused)), void *data)
+{
+  PviClient *self = data;
+
+  size = MIN (size, self->input_end - self->input_start);
+  if (size == 0)
+    {
+      wslay_event_set_error (socket, WSLAY_ERR_WOULDBLOCK);
+      return -1;
+    }
+
+  memcpy (to, self->input + self->input_start, size);
+  self->input_start += size;
+  return (ssize_t) size;
+}
+
+static ssize_t
+take_output (wslay_event_context_ptr socket, const uint8_t *from, size_t size, int flags,
+             void *data)
+{
+  const PviClient *self = data;
+  ssize_t sent =
+      send (self->fd, from, size, MSG_NOSIGNAL | (flags & WSLAY_MSG_MORE ? MSG_MORE : 0));
+
+  if (sent < 0)
+    wslay_event_set_error (socket,
+                           should_retry () ? WSLAY_ERR_WOULDBLOCK : WSLAY_ERR_CALLBACK_FAILURE);
+  return sent;
+}
+
+PviClient *
+pvi_client_new (int fd)
+{
+  PviClient *self = calloc (1, sizeof *self);
+
+  if (self == NULL)
+    {
+      close (fd);
+      return NULL;
+    }
+
+  setsockopt (fd, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof (int));
+  self->fd = fd;
+  self->deadline_ns = pvi_now_ns () + HANDSHAKE_NS;
+  return self;
+}
+
+void
+pvi_client_free (PviClient *self)
+{
+  if (self->socket != NULL)
+    wslay_event_context_free (self->socket);
+  shutdown (self->fd, SHUT_WR);
+  close (self->fd);
+  free (self);
+}
+
+PviClientState
+pvi_client_get_state (const PviClient *self)
+{
+  return self->state;
+}
+
+static bool
+is_streaming (const PviClient *self)
+{
+  return self->state >= PVI_CLIENT_JOINING && self->state <= PVI_CLIENT_FINISHING;
+}
+
+struct pollfd
+pvi_client_get_poll (const PviClient *self)
+{
+  bool writing = is_streaming (self) && wslay_event_want_write (self->socket);
+
+  return (struct pollfd){ self->fd, POLLIN | (writing ? POLLOUT : 0), 0 };
+}
+
+size_t
+pvi_client_get_backlog (const PviClient *self)
+{
+  return is_streaming (self) ? wslay_event_get_queued_msg_length (self->socket) : 0;
+}
+
+void
+pvi_client_abandon (PviClient *self)
+{
+  self->state = PVI_CLIENT_GONE;
+}
+
+static void
+linger (PviClient *self)
+{
+  shutdown (self->fd, SHUT_WR);
+  self->state = PVI_CLIENT_LINGERING;
+  self->deadline_ns = pvi_now_ns () + HANDSHAKE_NS;
+}
+
+/* Version 1 has no commands, so what a viewer sends is read and ignored. */
+static void
+open_socket (PviClient *self)
+{
+  static const struct wslay_event_callbacks callbacks = { .recv_callback = give_input,
+                                                          .send_callback = take_output };
+
+  if (wslay_event_context_server_init (&self->socket, &callbacks, self) != 0)
+    {
+      self->socket = NULL;
+      pvi_client_abandon (self);
+      return;
+    }
+
+  wslay_event_config_set_max_recv_msg_length (self->socket, MAX_COMMAND_SIZE);
+  self->state = PVI_CLIENT_JOINING;
+}
+
+static void
+answer (PviClient *self)
+{
+  PviHttpReply reply = pvi_http_answer (self->input, self->input_end);
+  size_t size = strlen (reply.text);
+
+  if (reply.status == PVI_HTTP_INCOMPLETE)
+    return;
+
+  self->input_start = reply.request_size;
+
+  /* A new socket always has room for so few bytes. */
+  if (send (self->fd, reply.text, size, MSG_NOSIGNAL) != (ssize_t) size)
+    pvi_client_abandon (self);
+  else if (reply.status == PVI_HTTP_STREAM)
+    open_socket (self);
+  else
+    linger (self);
+}
+
+static void
+receive (PviClient *self)
+{
+  ssize_t size;
+
+  if (self->state != PVI_CLIENT_ASKING)
+    self->input_start = self->input_end = 0;
+
+  size = recv (self->fd, self->input + self->input_end, sizeof self->input - self->input_end, 0);
+  if (size <= 0)
+    {
+      if (size == 0 || !should_retry ())
+        pvi_client_abandon (self);
+      return;
+    }
+
+  self->input_end += (size_t) size;
+  if (self->state == PVI_CLIENT_ASKING)
+    answer (self);
+
+  if (is_streaming (self) && wslay_event_want_read (self->socket)
+      && (wslay_event_recv (self->socket) != 0
+          || wslay_event_get_queued_msg_count (self->socket) > MAX_QUEUED_MESSAGES))
+    pvi_client_abandon (self);
+}
+
+static void
+transmit (PviClient *self)
+{
+  bool failed = wslay_event_send (self->socket) != 0;
+
+  /* A close overtakes whatever is queued, so it waits for its turn here. */
+  if (!failed && self->state == PVI_CLIENT_FINISHING && !wslay_event_want_write (self->socket))
+    {
+      wslay_event_queue_close (self->socket, WSLAY_CODE_NORMAL_CLOSURE, NULL, 0);
+      failed = wslay_event_send (self->socket) != 0;
+    }
+
+  if (failed)
+    pvi_client_abandon (self);
+  else if (wslay_event_get_close_sent (self->socket))
+    linger (self);
+}
+
+void
+pvi_client_dispatch (PviClient *self, short revents)
+{
+  if (revents & (POLLIN | POLLHUP | POLLERR | POLLNVAL))
+    receive (self);
+
+  if (is_streaming (self))
+    transmit (self);
+  else if (pvi_now_ns () > self->deadline_ns)
+    pvi_client_abandon (self);
+}
+
+void
+pvi_client_send (PviClient *self, const PviBuffer *buffer)
+{
+  self->state = buffer->failed ? PVI_CLIENT_GONE : PVI_CLIENT_VIEWING;
+
+  for (size_t i = 0; i < buffer->size && self->state == PVI_CLIENT_VIEWING; i += MESSAGE_SIZE)
+    {
+      struct wslay_event_msg message = { WSLAY_BINARY_FRAME, buffer->bytes + i,
+                                         MIN (buffer->size - i, MESSAGE_SIZE) };
+
+      if (wslay_event_queue_msg (self->socket, &message) != 0)
+        pvi_client_abandon (self);
+    }
+
+  if (is_streaming (self))
+    transmit (self);
+}
+
+void
+pvi_client_finish (PviClient *self)
+{
+  if (self->state != PVI_CLIENT_VIEWING)
+    {
+      pvi_client_abandon (self);
+      return;
+    }
+
+  self->state = PVI_CLIENT_FINISHING;
+  transmit (self);
+}

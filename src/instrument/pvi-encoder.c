@@ -1,0 +1,193 @@
+#include "instrument/pvi-encoder.h"
+
+#include "instrument/pvi-records.h"
+
+#include <sys/param.h>
+
+/* A record is ended once it passes this size, which leaves room for the largest event. */
+#define FULL_RECORD_SIZE (PVI_BUFFER_ROOM - 2 * PV_WIRE_MAX_STRING_SIZE)
+
+void
+pvi_encoder_init (PviEncoder *self, PviThread *thread, uint64_t id, PviRunLog *log)
+{
+  memset (self, 0, offsetof (PviEncoder, open));
+  self->thread = thread;
+  self->id = id;
+  self->time_ns = thread->start_ns;
+  self->core = thread->start_core;
+  self->runs = (PviRuns){ .log = log, .thread = id };
+
+  if (thread->switches != NULL)
+    pvi_runs_open (&self->runs, thread->start_core, thread->start_ns);
+}
+
+void
+pvi_encoder_mark (PviEncoder *self)
+{
+  PviThread *thread = self->thread;
+  PviProgress progress = { 0 };
+
+  /* The head is read last, so that it covers every event from before the drops. */
+  if (thread->n_dropped > 0)
+    {
+      progress.first_drop_ticks = thread->first_drop_ticks;
+      progress.n_dropped = atomic_exchange (&thread->n_dropped, 0);
+      progress.last_drop_ticks = thread->last_drop_ticks;
+    }
+  progress.head = atomic_load_explicit (&thread->ring.head, memory_order_acquire);
+  self->progress = progress;
+}
+
+static uint8_t *
+begin_events (const PviEncoder *self, int64_t base_ns, PviBuffer *out)
+{
+  uint8_t *at = pv_wire_put_varint (pvi_record_begin (out, PV_WIRE_RECORD_EVENTS), self->id);
+
+  return pv_wire_put_varint (at, (uint64_t) base_ns);
+}
+
+static inline uint8_t *
+put_head (uint8_t *at, int64_t delta_ns, PvWireTag tag)
+{
+  return pv_wire_put_varint (at, (uint64_t) delta_ns << PV_WIRE_TAG_BITS | tag);
+}
+
+static uint8_t *
+put_other (uint8_t *at, int64_t delta_ns, PvWireEvent kind, const uint8_t *from, const uint8_t *to)
+{
+  at = pv_wire_put_varint (put_head (at, delta_ns, PV_WIRE_TAG_OTHER), kind);
+  return pv_wire_put_string (at, (const char *) from, (size_t) (to - from));
+}
+
+/* Writes a frame, counter or message, and moves TAIL past the rest of its entry. */
+static uint8_t *
+put_rare_entry (uint8_t *at, int64_t delta_ns, PviEntry kind, const PviRing *ring, uint64_t *tail)
+{
+  uint8_t payload[PV_WIRE_MAX_VARINT_SIZE + PV_WIRE_MAX_STRING_SIZE];
+  uint8_t *end;
+  uint64_t first;
+  double value;
+
+  if (kind == PVI_ENTRY_FRAME)
+    return put_other (at, delta_ns, PV_WIRE_EVENT_FRAME, at, at);
+
+  first = ring->words[(*tail)++ & ring->mask];
+  end = pv_wire_put_varint (payload, first);
+
+  if (kind == PVI_ENTRY_COUNTER)
+    {
+      memcpy (&value, &ring->words[(*tail)++ & ring->mask], sizeof value);
+      return put_other (at, delta_ns, PV_WIRE_EVENT_COUNTER, payload, pv_wire_put_f64 (end, value));
+    }
+
+  for (uint64_t i = 0; i < first; i += 8)
+    memcpy (end + i, &ring->words[(*tail)++ & ring->mask], 8);
+  return put_other (at, delta_ns, PV_WIRE_EVENT_MESSAGE, payload, end + first);
+}
+
+/* Writes one record. Returns whether there may be more up to UNTIL_TICKS. The state is held in
+ * locals, because a store of a byte could alias any field. */
+static bool
+encode_record (PviEncoder *self, const PviClock *shared_clock, uint64_t until_ticks, PviBuffer *out)
+{
+  PviRing *ring = &self->thread->ring;
+  const PviClock clock = *shared_clock;
+  const uint64_t *words = ring->words;
+  const uint64_t mask = ring->mask, head = self->progress.head;
+  const bool by_edges = self->thread->switches == NULL;
+  uint64_t tail = atomic_load_explicit (&ring->tail, memory_order_relaxed);
+  int64_t time_ns = self->time_ns;
+  uint32_t depth = self->depth;
+  uint8_t *const start = begin_events (self, time_ns, out);
+  uint8_t *at = start;
+
+  while (tail < head && at < start + FULL_RECORD_SIZE
+         && words[tail & mask] >> PVI_ENTRY_BITS <= until_ticks)
+    {
+      uint64_t word = words[tail++ & mask];
+      PviEntry kind = word & PVI_ENTRY_MASK;
+      int64_t delta_ns = pvi_clock_to_ns (&clock, word >> PVI_ENTRY_BITS) - time_ns;
+
+      if (kind == PVI_ENTRY_CORE)
+        {
+          self->core = (uint32_t) words[tail++ & mask];
+          continue;
+        }
+
+      /* A correction of the clock must not turn time back. */
+      delta_ns = MAX (delta_ns, 0);
+      time_ns += delta_ns;
+
+      if (kind == PVI_ENTRY_END)
+        {
+          depth--;
+          at = put_head (at, delta_ns, PV_WIRE_TAG_END);
+        }
+      else if (kind == PVI_ENTRY_BEGIN)
+        {
+          uint32_t site = (uint32_t) words[tail++ & mask];
+
+          self->open[depth].start_ns = time_ns;
+          self->open[depth++].site = site;
+          at = pv_wire_put_varint (put_head (at, delta_ns, PV_WIRE_TAG_BEGIN), site);
+        }
+      else
+        {
+          uint64_t next = tail;
+
+          at = put_rare_entry (at, delta_ns, kind, ring, &next);
+          tail = next;
+          continue;
+        }
+
+      if (by_edges)
+        pvi_runs_add_edge (&self->runs, self->core, time_ns, depth > 0);
+    }
+
+  atomic_store_explicit (&ring->tail, tail, memory_order_release);
+  self->time_ns = time_ns;
+  self->depth = depth;
+  if (at > start)
+    pvi_record_end (out, at);
+  return at >= start + FULL_RECORD_SIZE;
+}
+
+static void
+write_drop (PviEncoder *self, const PviClock *clock, PviBuffer *out)
+{
+  int64_t first_ns = pvi_clock_to_ns (clock, self->progress.first_drop_ticks);
+  int64_t last_ns = pvi_clock_to_ns (clock, self->progress.last_drop_ticks);
+  uint8_t payload[2 * PV_WIRE_MAX_VARINT_SIZE];
+  uint8_t *end = pv_wire_put_varint (payload, self->progress.n_dropped);
+
+  self->time_ns = MAX (self->time_ns, last_ns);
+  end = pv_wire_put_varint (end, (uint64_t) MAX (self->time_ns - first_ns, 0));
+  pvi_record_end (out, put_other (begin_events (self, self->time_ns, out), 0, PV_WIRE_EVENT_DROP,
+                                  payload, end));
+}
+
+void
+pvi_encoder_drain (PviEncoder *self, const PviClock *clock, PviBuffer *out)
+{
+  if (self->progress.n_dropped > 0)
+    {
+      while (encode_record (self, clock, self->progress.last_drop_ticks, out))
+        continue;
+      write_drop (self, clock, out);
+    }
+
+  while (encode_record (self, clock, UINT64_MAX, out))
+    continue;
+}
+
+void
+pvi_encoder_write_open_zones (const PviEncoder *self, PviBuffer *out)
+{
+  for (uint32_t i = 0; i < self->depth; i++)
+    {
+      uint8_t *at =
+          put_head (begin_events (self, self->open[i].start_ns, out), 0, PV_WIRE_TAG_BEGIN);
+
+      pvi_record_end (out, pv_wire_put_varint (at, self->open[i].site));
+    }
+}

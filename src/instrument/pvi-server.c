@@ -1,0 +1,252 @@
+#include "instrument/pvi-server.h"
+
+#include "instrument/pvi-client.h"
+#include "instrument/pvi-clock.h"
+#include "instrument/pvi-collector.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define MAX_CLIENTS 32
+#define TICK_MS 2
+#define STOP_NS (3000 * PVI_NS_PER_MS)
+
+/* While every viewer is this far behind, the rings are left to fill, and count what they drop. */
+#define FULL_BACKLOG ((size_t) 32 << 20)
+
+/* A viewer this far behind while another keeps up is disconnected. */
+#define MAX_BACKLOG (2 * FULL_BACKLOG)
+
+struct PviServer
+{
+  pthread_t thread;
+  atomic_bool stopping;
+  atomic_bool had_viewer;
+
+  int listener;
+  int64_t accept_after_ns;
+  PviBuffer buffer;
+  PviClient *clients[MAX_CLIENTS]; /* oldest first */
+  size_t n_clients;
+};
+
+static void
+remove_gone_clients (PviServer *self)
+{
+  size_t n_kept = 0;
+
+  for (size_t i = 0; i < self->n_clients; i++)
+    if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_GONE)
+      pvi_client_free (self->clients[i]);
+    else
+      self->clients[n_kept++] = self->clients[i];
+  self->n_clients = n_kept;
+}
+
+/* Idle connections must not keep a viewer out. */
+static void
+make_room (PviServer *self)
+{
+  for (size_t i = 0; i < self->n_clients && self->n_clients == MAX_CLIENTS; i++)
+    {
+      PviClientState state = pvi_client_get_state (self->clients[i]);
+
+      if (state == PVI_CLIENT_ASKING || state == PVI_CLIENT_LINGERING)
+        {
+          pvi_client_abandon (self->clients[i]);
+          remove_gone_clients (self);
+        }
+    }
+}
+
+static void
+accept_client (PviServer *self)
+{
+  int fd = accept4 (self->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+  PviClient *client;
+
+  /* With no descriptor to spare the listener stays readable, and polling it would spin. */
+  if (fd < 0)
+    {
+      self->accept_after_ns = pvi_now_ns () + 100 * PVI_NS_PER_MS;
+      return;
+    }
+
+  make_room (self);
+  if (self->n_clients == MAX_CLIENTS)
+    {
+      close (fd);
+      return;
+    }
+
+  client = pvi_client_new (fd);
+  if (client != NULL)
+    self->clients[self->n_clients++] = client;
+}
+
+static void
+serve (PviServer *self)
+{
+  struct pollfd fds[MAX_CLIENTS + 1];
+  size_t n = self->n_clients;
+
+  for (size_t i = 0; i < n; i++)
+    fds[i] = pvi_client_get_poll (self->clients[i]);
+  fds[n] =
+      (struct pollfd){ pvi_now_ns () >= self->accept_after_ns ? self->listener : -1, POLLIN, 0 };
+
+  poll (fds, n + 1, TICK_MS);
+
+  for (size_t i = 0; i < n; i++)
+    pvi_client_dispatch (self->clients[i], fds[i].revents);
+  remove_gone_clients (self);
+  if (fds[n].revents != 0)
+    accept_client (self);
+}
+
+static bool
+are_all_viewers_full (const PviServer *self)
+{
+  bool any_full = false;
+
+  for (size_t i = 0; i < self->n_clients; i++)
+    if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_VIEWING)
+      {
+        if (pvi_client_get_backlog (self->clients[i]) < FULL_BACKLOG)
+          return false;
+        any_full = true;
+      }
+  return any_full;
+}
+
+static void
+broadcast (PviServer *self, bool last)
+{
+  pvi_buffer_reset (&self->buffer);
+  pvi_collector_collect (&self->buffer, last);
+
+  for (size_t i = 0; i < self->n_clients; i++)
+    {
+      PviClient *client = self->clients[i];
+
+      if (pvi_client_get_state (client) != PVI_CLIENT_VIEWING)
+        continue;
+      if (!last && pvi_client_get_backlog (client) > MAX_BACKLOG)
+        pvi_client_abandon (client);
+      else
+        pvi_client_send (client, &self->buffer);
+    }
+}
+
+static void
+welcome_viewers (PviServer *self)
+{
+  for (size_t i = 0; i < self->n_clients; i++)
+    if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_JOINING)
+      {
+        pvi_buffer_reset (&self->buffer);
+        pvi_collector_introduce (&self->buffer);
+        pvi_client_send (self->clients[i], &self->buffer);
+        self->had_viewer = true;
+      }
+}
+
+static void
+finish (PviServer *self)
+{
+  int64_t deadline_ns = pvi_now_ns () + STOP_NS;
+
+  self->accept_after_ns = INT64_MAX;
+  broadcast (self, true);
+  for (size_t i = 0; i < self->n_clients; i++)
+    pvi_client_finish (self->clients[i]);
+  remove_gone_clients (self);
+
+  while (self->n_clients > 0 && pvi_now_ns () < deadline_ns)
+    serve (self);
+}
+
+static void *
+run (void *data)
+{
+  PviServer *self = data;
+
+  pthread_setname_np (pthread_self (), "profviewer");
+
+  while (!self->stopping)
+    {
+      serve (self);
+      welcome_viewers (self);
+      if (!are_all_viewers_full (self))
+        broadcast (self, false);
+    }
+
+  finish (self);
+  return NULL;
+}
+
+static void
+server_free (PviServer *self)
+{
+  for (size_t i = 0; i < self->n_clients; i++)
+    pvi_client_free (self->clients[i]);
+  if (self->listener >= 0)
+    close (self->listener);
+  pvi_buffer_destroy (&self->buffer);
+  free (self);
+}
+
+/* The thread inherits a full mask, so none of the program's signals is handled on it. */
+static int
+start_thread (PviServer *self)
+{
+  sigset_t all, before;
+  int error;
+
+  sigfillset (&all);
+  pthread_sigmask (SIG_SETMASK, &all, &before);
+  error = pthread_create (&self->thread, NULL, run, self);
+  pthread_sigmask (SIG_SETMASK, &before, NULL);
+  return -error;
+}
+
+int
+pvi_server_start (int listener, PviServer **server)
+{
+  PviServer *self = calloc (1, sizeof *self);
+  int result;
+
+  if (self == NULL)
+    {
+      if (listener >= 0)
+        close (listener);
+      return -ENOMEM;
+    }
+
+  self->listener = listener;
+  result = pvi_buffer_init (&self->buffer) ? start_thread (self) : -ENOMEM;
+  if (result < 0)
+    server_free (self);
+  else
+    *server = self;
+  return result;
+}
+
+bool
+pvi_server_has_had_viewer (const PviServer *self)
+{
+  return self->had_viewer;
+}
+
+void
+pvi_server_stop (PviServer *self)
+{
+  self->stopping = true;
+  pthread_join (self->thread, NULL);
+  server_free (self);
+}
