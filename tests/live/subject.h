@@ -1,0 +1,13 @@
+#pragma once
+
+enum
+{
+  SUBJECT_FRAMES = 40,
+  SUBJECT_WORKERS = 2,
+  SUBJECT_JOBS = 500,
+
+  /* Commands. */
+  SUBJECT_RUN = 'r',
+  SUBJECT_BEGIN = 'b',
+  SUBJECT_END = 'e',
+};
