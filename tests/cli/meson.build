@@ -1,14 +1,16 @@
 cli_tests = [
   'commands',
+  'record',
 ]
 
 cli_env = test_env
 cli_env.set('PV_CLI', cli_exe.full_path())
+cli_env.set('PV_DEMO', demo_exe.full_path())
 
 foreach name : cli_tests
   test(name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, cli_dep],
                override_options: test_options),
-    suite: 'cli', env: cli_env, depends: [cli_exe], protocol: 'tap', timeout: 120,
+    suite: 'cli', env: cli_env, depends: [cli_exe, demo_exe], protocol: 'tap', timeout: 120,
   )
 endforeach
