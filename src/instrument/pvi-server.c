@@ -80,6 +80,10 @@ accept_client (PviServer *self)
   make_room (self);
   if (self->n_clients == MAX_CLIENTS)
     {
+      static const char busy[] = "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n";
+
+      send (fd, busy, sizeof busy - 1, MSG_NOSIGNAL);
+      shutdown (fd, SHUT_WR);
       close (fd);
       return;
     }

@@ -1,4 +1,5 @@
 wire_tests = [
+  'wire',
 ]
 
 foreach name : wire_tests
