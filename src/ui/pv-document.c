@@ -23,6 +23,7 @@ struct _PvDocument
 enum
 {
   PROP_SNAPSHOT = 1,
+  PROP_NEWEST_SNAPSHOT,
   PROP_LIVE,
   PROP_PAUSED,
   PROP_FOLLOWING,
@@ -162,6 +163,7 @@ pv_document_set_snapshot (PvDocument *self, PvSnapshot *snapshot)
   self->newest = snapshot;
   if (!self->paused)
     show_newest (self);
+  notify (self, PROP_NEWEST_SNAPSHOT);
 }
 
 gboolean
@@ -310,6 +312,9 @@ pv_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *
     case PROP_SNAPSHOT:
       g_value_set_boxed (value, self->shown);
       break;
+    case PROP_NEWEST_SNAPSHOT:
+      g_value_set_boxed (value, self->newest);
+      break;
     case PROP_LIVE:
       g_value_set_boolean (value, self->live);
       break;
@@ -357,6 +362,8 @@ pv_document_class_init (PvDocumentClass *klass)
   object_class->finalize = pv_document_finalize;
 
   properties[PROP_SNAPSHOT] = g_param_spec_boxed ("snapshot", NULL, NULL, PV_TYPE_SNAPSHOT, flags);
+  properties[PROP_NEWEST_SNAPSHOT] =
+      g_param_spec_boxed ("newest-snapshot", NULL, NULL, PV_TYPE_SNAPSHOT, flags);
   properties[PROP_LIVE] = g_param_spec_boolean ("live", NULL, NULL, FALSE, flags);
   properties[PROP_PAUSED] = g_param_spec_boolean ("paused", NULL, NULL, FALSE, flags);
   properties[PROP_FOLLOWING] = g_param_spec_boolean ("following", NULL, NULL, FALSE, flags);

@@ -1,7 +1,7 @@
 /* What one tab is looking at. Views share it, and know each other only through it. Main thread.
  *
- * Each getter has a property that notifies, and only on a change: "snapshot", "live", "paused",
- * "following", "visible-range", "selected-range", "selected-span" and "frame-budget".
+ * Each getter has a property that notifies on a change: "snapshot", "newest-snapshot", "live",
+ * "paused", "following", "visible-range", "selected-range", "selected-span" and "frame-budget".
  */
 #pragma once
 

@@ -1,10 +1,32 @@
 ui_tests = [
+  'command-line',
+  'data-table',
+  'runner',
+  'window',
 ]
 
-foreach name : ui_tests
-  test(name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, ui_dep],
-               override_options: test_options),
-    suite: 'ui', env: test_env, protocol: 'tap', timeout: 120,
+window_harness = static_library('pv-test-window', 'pv-test-window.c',
+                                dependencies: [support_dep, ui_dep.partial_dependency(includes: true), ui_uses],
+                                override_options: test_options)
+
+xvfb_run = find_program('xvfb-run', required: false)
+dbus_run_session = find_program('dbus-run-session', required: false)
+can_show_windows = (xvfb_run.found() and dbus_run_session.found()
+                    and find_program('xdotool', required: false).found())
+if not can_show_windows
+  warning('The window tests are left out: they need xvfb-run, dbus-run-session and xdotool.')
+endif
+
+window_env = test_env
+window_env.append('LSAN_OPTIONS', 'suppressions=' + meson.current_source_dir() / 'lsan.supp')
+
+foreach name : can_link_viewer and can_show_windows ? ui_tests : []
+  program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, ui_dep],
+                       link_with: window_harness, override_options: test_options)
+  # One at a time, because two runs of xvfb-run can choose the same display.
+  test(name, xvfb_run,
+    args: ['-a', '-s', '-screen 0 1400x1000x24', dbus_run_session.full_path(), '--', program],
+    depends: [viewer_exe, demo_exe],
+    suite: 'ui', env: window_env, protocol: 'tap', timeout: 180, is_parallel: false,
   )
 endforeach

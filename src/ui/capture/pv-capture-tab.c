@@ -1,0 +1,193 @@
+#include "ui/capture/pv-capture-tab.h"
+
+#include "ui/capture/pv-capture-view.h"
+
+struct _PvCaptureTab
+{
+  GtkBox parent_instance;
+
+  PvOrigin *origin;
+  GtkWidget *view; /* NULL until there is data */
+
+  GtkRevealer *banner;
+  GtkLabel *banner_text;
+  PvSaveBar *save_bar;
+  GtkStack *stack;
+  AdwStatusPage *working;
+  GtkWidget *spinner;
+  GtkProgressBar *progress;
+  AdwStatusPage *failed;
+  GtkWidget *retry;
+};
+
+G_DEFINE_FINAL_TYPE (PvCaptureTab, pv_capture_tab, GTK_TYPE_BOX)
+
+static void
+show_status_page (PvCaptureTab *self, AdwStatusPage *page, const PvOriginStatus *status)
+{
+  g_autofree char *description = g_markup_escape_text (status->message, -1);
+
+  adw_status_page_set_title (page, status->heading);
+  adw_status_page_set_description (page, description);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (page));
+}
+
+static void
+show_work (PvCaptureTab *self, const PvOriginStatus *status)
+{
+  gtk_progress_bar_set_fraction (self->progress, status->fraction);
+  gtk_widget_set_visible (GTK_WIDGET (self->progress), status->fraction > 0);
+  gtk_widget_set_visible (self->spinner, status->fraction <= 0);
+  show_status_page (self, self->working, status);
+}
+
+static void
+show_banner (PvCaptureTab *self, const PvOriginStatus *status)
+{
+  g_autofree char *markup =
+      g_markup_printf_escaped ("<b>%s</b>\u2002%s", status->heading, status->message);
+
+  if (status->state == PV_ORIGIN_FAILED)
+    gtk_widget_add_css_class (GTK_WIDGET (self->banner), "failure");
+  gtk_label_set_markup (self->banner_text, markup);
+  gtk_revealer_set_reveal_child (self->banner, TRUE);
+}
+
+static void
+show_view (PvCaptureTab *self)
+{
+  if (self->view != NULL)
+    return;
+
+  self->view = pv_capture_view_new (pv_capture_tab_get_document (self));
+  gtk_stack_add_child (self->stack, self->view);
+  gtk_stack_set_visible_child (self->stack, self->view);
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_widget_grab_focus (self->view);
+}
+
+static void
+origin_changed_cb (PvCaptureTab *self)
+{
+  const PvOriginStatus *status = pv_origin_get_status (self->origin);
+  gboolean is_over = status->state == PV_ORIGIN_ENDED || status->state == PV_ORIGIN_FAILED;
+
+  if (pv_document_get_snapshot (pv_capture_tab_get_document (self)) != NULL)
+    {
+      show_view (self);
+      if (is_over)
+        show_banner (self, status);
+    }
+  else if (is_over)
+    {
+      show_status_page (self, self->failed, status);
+      if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+        gtk_widget_grab_focus (self->retry);
+    }
+  else
+    show_work (self, status);
+}
+
+static void
+dismiss_cb (PvCaptureTab *self)
+{
+  gtk_revealer_set_reveal_child (self->banner, FALSE);
+}
+
+PvCaptureTab *
+pv_capture_tab_new (PvOrigin *origin)
+{
+  PvCaptureTab *self = g_object_new (PV_TYPE_CAPTURE_TAB, NULL);
+
+  self->origin = g_object_ref (origin);
+  g_signal_connect_object (origin, "changed", G_CALLBACK (origin_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  origin_changed_cb (self);
+  return self;
+}
+
+PvOrigin *
+pv_capture_tab_get_origin (PvCaptureTab *self)
+{
+  return self->origin;
+}
+
+PvDocument *
+pv_capture_tab_get_document (PvCaptureTab *self)
+{
+  return pv_origin_get_document (self->origin);
+}
+
+PvSaveBar *
+pv_capture_tab_get_save_bar (PvCaptureTab *self)
+{
+  return self->save_bar;
+}
+
+gboolean
+pv_capture_tab_is_unsaved (PvCaptureTab *self)
+{
+  PvSnapshot *newest = pv_document_get_newest_snapshot (pv_capture_tab_get_document (self));
+
+  return pv_save_bar_is_saving (self->save_bar)
+         || (pv_origin_get_status (self->origin)->state != PV_ORIGIN_STORED
+             && newest != pv_save_bar_get_saved (self->save_bar));
+}
+
+static gboolean
+pv_capture_tab_grab_focus (GtkWidget *widget)
+{
+  PvCaptureTab *self = PV_CAPTURE_TAB (widget);
+
+  return self->view != NULL && gtk_widget_grab_focus (self->view);
+}
+
+/* A tab that has left its window stops its work, whoever still holds it. */
+static void
+pv_capture_tab_unroot (GtkWidget *widget)
+{
+  PvCaptureTab *self = PV_CAPTURE_TAB (widget);
+
+  pv_origin_stop (self->origin);
+  pv_save_bar_cancel (self->save_bar);
+
+  GTK_WIDGET_CLASS (pv_capture_tab_parent_class)->unroot (widget);
+}
+
+static void
+pv_capture_tab_finalize (GObject *object)
+{
+  g_object_unref (PV_CAPTURE_TAB (object)->origin);
+
+  G_OBJECT_CLASS (pv_capture_tab_parent_class)->finalize (object);
+}
+
+static void
+pv_capture_tab_class_init (PvCaptureTabClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = pv_capture_tab_finalize;
+  widget_class->grab_focus = pv_capture_tab_grab_focus;
+  widget_class->unroot = pv_capture_tab_unroot;
+
+  g_type_ensure (PV_TYPE_SAVE_BAR);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/Profviewer/capture/pv-capture-tab.ui");
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, banner);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, banner_text);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, save_bar);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, stack);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, working);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, spinner);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, progress);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, failed);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, retry);
+  gtk_widget_class_bind_template_callback (widget_class, dismiss_cb);
+}
+
+static void
+pv_capture_tab_init (PvCaptureTab *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,55 @@
+#include "ui/capture/pv-capture-view.h"
+
+#include "ui/capture/pv-status-line.h"
+#include "ui/inspector/pv-inspector.h"
+#include "ui/pages/pv-page-deck.h"
+#include "ui/timeline/pv-frame-strip.h"
+#include "ui/timeline/pv-timeline-view.h"
+
+struct _PvCaptureView
+{
+  GtkBox parent_instance;
+
+  GtkPaned *rows;
+  GtkPaned *columns;
+};
+
+G_DEFINE_FINAL_TYPE (PvCaptureView, pv_capture_view, GTK_TYPE_BOX)
+
+GtkWidget *
+pv_capture_view_new (PvDocument *document)
+{
+  PvCaptureView *self = g_object_new (PV_TYPE_CAPTURE_VIEW, NULL);
+
+  gtk_box_prepend (GTK_BOX (self), pv_frame_strip_new (document));
+  gtk_paned_set_start_child (self->columns, pv_timeline_view_new (document));
+  gtk_paned_set_end_child (self->columns, pv_inspector_new (document));
+  gtk_paned_set_end_child (self->rows, pv_page_deck_new (document));
+  gtk_box_append (GTK_BOX (self), pv_status_line_new (document));
+  return GTK_WIDGET (self);
+}
+
+static gboolean
+pv_capture_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (gtk_paned_get_start_child (PV_CAPTURE_VIEW (widget)->columns));
+}
+
+static void
+pv_capture_view_class_init (PvCaptureViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  widget_class->grab_focus = pv_capture_view_grab_focus;
+
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/example/Profviewer/capture/pv-capture-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureView, rows);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureView, columns);
+}
+
+static void
+pv_capture_view_init (PvCaptureView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,242 @@
+#include "ui/capture/pv-status-line.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/pv-notices.h"
+#include "analysis/pv-units.h"
+
+#define LIVE_RATE_FRAMES 60
+#define NS_PER_SECOND 1e9
+
+/* A button with notices behind it, hidden when there is none. */
+typedef struct
+{
+  GtkWidget *button;
+  GtkImage *icon;
+  GtkLabel *label;
+  GtkLabel *explanation;
+} NoticeButton;
+
+struct _PvStatusLine
+{
+  GtkBox parent_instance;
+
+  PvDocument *document;
+  GtkLabel *summary;
+  NoticeButton problems;
+  NoticeButton scheduling;
+};
+
+G_DEFINE_FINAL_TYPE (PvStatusLine, pv_status_line, GTK_TYPE_BOX)
+
+static void G_GNUC_PRINTF (2, 3) append_part (GString *line, const char *format, ...)
+{
+  va_list arguments;
+
+  if (line->len > 0)
+    g_string_append (line, " · ");
+  va_start (arguments, format);
+  g_string_append_vprintf (line, format, arguments);
+  va_end (arguments);
+}
+
+/* While live it is the present rate; otherwise that of the whole capture. */
+static void
+append_frames (GString *line, const PvSnapshot *snapshot, gboolean is_live)
+{
+  guint32 n_frames = pv_snapshot_get_n_frames (snapshot);
+  guint32 n_measured = is_live ? MIN (n_frames, LIVE_RATE_FRAMES) : n_frames;
+  g_autofree char *count = pv_format_integer (n_frames);
+  g_autofree char *rate = NULL;
+  gint64 length_ns;
+
+  if (n_frames == 0)
+    return;
+
+  length_ns = pv_snapshot_get_frame (snapshot, n_frames - 1).end_ns
+              - pv_snapshot_get_frame (snapshot, n_frames - n_measured).start_ns;
+  rate = pv_format_number (n_measured * NS_PER_SECOND / (double) MAX (length_ns, 1));
+  append_part (line, ngettext ("%s frame", "%s frames", n_frames), count);
+  append_part (line, _ ("%s fps"), rate);
+}
+
+static void
+append_backlog (GString *line, PvDocument *document)
+{
+  g_autofree char *backlog =
+      pv_format_duration (pv_snapshot_get_range (pv_document_get_newest_snapshot (document)).end_ns
+                          - pv_snapshot_get_range (pv_document_get_snapshot (document)).end_ns);
+
+  /* Translators: %s is a duration. */
+  append_part (line, _ ("%s more received since the pause"), backlog);
+}
+
+static void
+show_summary (PvStatusLine *self, const PvSnapshot *snapshot)
+{
+  PvRange range = pv_snapshot_get_range (snapshot);
+  guint64 n_zones = pv_snapshot_count_zones (snapshot);
+  guint64 n_dropped = pv_snapshot_count_dropped (snapshot);
+  g_autofree char *length = pv_format_duration (range.end_ns - range.start_ns);
+  g_autofree char *zones = pv_format_count (n_zones);
+  g_autofree char *dropped = pv_format_count (n_dropped);
+  g_autoptr (GString) line = g_string_new (length);
+
+  append_part (line, ngettext ("%s zone", "%s zones", n_zones), zones);
+  append_frames (line, snapshot, pv_document_get_live (self->document));
+  if (n_dropped > 0)
+    append_part (line, ngettext ("%s event dropped", "%s events dropped", n_dropped), dropped);
+  else
+    append_part (line, "%s", _ ("nothing dropped"));
+  if (pv_document_get_paused (self->document))
+    append_backlog (line, self->document);
+
+  gtk_label_set_text (self->summary, line->str);
+}
+
+static const char *
+name_run_method (const PvSnapshot *snapshot)
+{
+  const char *method = pv_snapshot_get_property (snapshot, PV_PROPERTY_RUN_METHOD);
+
+  if (g_strcmp0 (method, "exact") == 0)
+    return _ ("Exact context switches");
+  if (g_strcmp0 (method, "zone-edges") == 0)
+    return _ ("Cores noted at zone edges");
+  if (g_strcmp0 (method, "sampled") == 0)
+    return _ ("Cores sampled");
+  return _ ("No context switches");
+}
+
+static void
+show_notices (const NoticeButton *button, const char *label, const GArray *notices,
+              gboolean of_scheduling)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  gboolean is_warning = FALSE;
+
+  for (guint i = 0; i < notices->len; i++)
+    {
+      const PvNotice *notice = &g_array_index (notices, PvNotice, i);
+
+      if ((notice->kind == PV_NOTICE_SCHEDULING) != of_scheduling)
+        continue;
+      g_string_append_printf (text, "%s%s", text->len > 0 ? "\n\n" : "", notice->text);
+      is_warning |= notice->is_warning;
+    }
+
+  gtk_widget_set_visible (button->button, text->len > 0);
+  if (g_str_equal (gtk_label_get_text (button->explanation), text->str))
+    return;
+
+  gtk_label_set_text (button->label, label);
+  gtk_label_set_text (button->explanation, text->str);
+  gtk_image_set_from_icon_name (button->icon,
+                                is_warning ? "dialog-warning-symbolic" : "emblem-ok-symbolic");
+}
+
+static guint
+find_open_zones_notice (const GArray *notices, const PvSnapshot *snapshot)
+{
+  g_autofree char *text = pv_irregularity_describe (
+      PV_IRREGULAR_UNCLOSED, pv_snapshot_count_irregular (snapshot, PV_IRREGULAR_UNCLOSED));
+
+  for (guint i = 0; i < notices->len; i++)
+    if (g_str_equal (g_array_index (notices, PvNotice, i).text, text))
+      return i;
+  return PV_NONE;
+}
+
+static const char *
+name_problems (const GArray *notices, guint open_zones)
+{
+  for (guint i = 0; i < notices->len; i++)
+    if (i != open_zones && g_array_index (notices, PvNotice, i).kind != PV_NOTICE_SCHEDULING)
+      return _ ("Incomplete data");
+  return _ ("Unfinished zones");
+}
+
+static void
+update (PvStatusLine *self)
+{
+  PvSnapshot *snapshot = pv_document_get_snapshot (self->document);
+  g_autoptr (GArray) notices = NULL;
+  guint open_zones;
+
+  if (snapshot == NULL)
+    return;
+
+  notices = pv_notices_collect (snapshot);
+  open_zones = find_open_zones_notice (notices, snapshot);
+  /* Zones that a running program has not ended yet are nothing irregular. */
+  if (open_zones != PV_NONE && pv_document_get_live (self->document))
+    {
+      g_array_remove_index (notices, open_zones);
+      open_zones = PV_NONE;
+    }
+
+  show_summary (self, snapshot);
+  show_notices (&self->problems, name_problems (notices, open_zones), notices, FALSE);
+  show_notices (&self->scheduling, name_run_method (snapshot), notices, TRUE);
+}
+
+GtkWidget *
+pv_status_line_new (PvDocument *document)
+{
+  static const char *const signals[] = { "notify::newest-snapshot", "notify::paused",
+                                         "notify::live" };
+  PvStatusLine *self = g_object_new (PV_TYPE_STATUS_LINE, NULL);
+
+  self->document = g_object_ref (document);
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    g_signal_connect_object (document, signals[i], G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
+  return GTK_WIDGET (self);
+}
+
+static void
+add_notice_button (PvStatusLine *self, NoticeButton *button)
+{
+  GtkBox *content = g_object_new (GTK_TYPE_BOX, "spacing", 6, NULL);
+  GtkWidget *popover;
+
+  button->icon = g_object_new (GTK_TYPE_IMAGE, NULL);
+  button->label = g_object_new (GTK_TYPE_LABEL, NULL);
+  button->explanation =
+      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "max-width-chars", 56, "xalign", 0.0,
+                    "selectable", TRUE, "can-focus", FALSE, "margin-start", 6, "margin-end", 6,
+                    "margin-top", 6, "margin-bottom", 6, NULL);
+  gtk_box_append (content, GTK_WIDGET (button->icon));
+  gtk_box_append (content, GTK_WIDGET (button->label));
+
+  popover = g_object_new (GTK_TYPE_POPOVER, "child", button->explanation, NULL);
+  button->button = g_object_new (GTK_TYPE_MENU_BUTTON, "direction", GTK_ARROW_UP, "has-frame",
+                                 FALSE, "child", content, "popover", popover, NULL);
+  gtk_box_append (GTK_BOX (self), button->button);
+}
+
+static void
+pv_status_line_finalize (GObject *object)
+{
+  g_object_unref (PV_STATUS_LINE (object)->document);
+
+  G_OBJECT_CLASS (pv_status_line_parent_class)->finalize (object);
+}
+
+static void
+pv_status_line_class_init (PvStatusLineClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = pv_status_line_finalize;
+}
+
+static void
+pv_status_line_init (PvStatusLine *self)
+{
+  self->summary = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "height-request",
+                                24, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self->summary), "numeric");
+  gtk_widget_add_css_class (GTK_WIDGET (self), "status-line");
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->summary));
+  add_notice_button (self, &self->problems);
+  add_notice_button (self, &self->scheduling);
+}

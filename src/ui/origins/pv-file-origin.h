@@ -1,0 +1,10 @@
+/* Opens a capture file on another thread. */
+#pragma once
+
+#include "ui/origins/pv-origin.h"
+
+#define PV_TYPE_FILE_ORIGIN (pv_file_origin_get_type ())
+G_DECLARE_FINAL_TYPE (PvFileOrigin, pv_file_origin, PV, FILE_ORIGIN, PvOrigin)
+
+/* Starts at once. A PATH of "-" is standard input. */
+PvOrigin *pv_file_origin_new (const char *path);

@@ -1,0 +1,104 @@
+#include "ui/pages/pv-page-deck.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/pv-units.h"
+#include "ui/pages/pv-stats-page.h"
+
+static const struct
+{
+  const char *name;
+  const char *title;
+  PvPageFunc create;
+} page_table[] = {
+  { "statistics", N_ ("Statistics"), pv_stats_page_new },
+};
+
+struct _PvPageDeck
+{
+  GtkBox parent_instance;
+
+  PvDocument *document;
+  GtkStack *pages;
+  GtkStack *tools;
+  GtkLabel *scope;
+  GtkWidget *clear_scope;
+};
+
+G_DEFINE_FINAL_TYPE (PvPageDeck, pv_page_deck, GTK_TYPE_BOX)
+
+static void
+show_scope (PvPageDeck *self)
+{
+  const PvRange *range = pv_document_get_selected_range (self->document);
+  g_autofree char *length = NULL;
+  g_autofree char *text = NULL;
+
+  if (range != NULL)
+    {
+      length = pv_format_duration (range->end_ns - range->start_ns);
+      /* Translators: %s is a duration, such as "16.7 ms". */
+      text = g_strdup_printf (_ ("Selected %s"), length);
+    }
+  gtk_label_set_text (self->scope, text != NULL ? text : _ ("Whole capture"));
+  gtk_widget_set_visible (self->clear_scope, range != NULL);
+}
+
+static void
+clear_scope_cb (PvPageDeck *self)
+{
+  pv_document_set_selected_range (self->document, NULL);
+}
+
+GtkWidget *
+pv_page_deck_new (PvDocument *document)
+{
+  PvPageDeck *self = g_object_new (PV_TYPE_PAGE_DECK, NULL);
+
+  self->document = g_object_ref (document);
+  for (gsize i = 0; i < G_N_ELEMENTS (page_table); i++)
+    {
+      GtkWidget *tools = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+
+      gtk_stack_add_named (self->tools, tools, page_table[i].name);
+      gtk_stack_add_titled (self->pages, page_table[i].create (document, GTK_BOX (tools)),
+                            page_table[i].name, _ (page_table[i].title));
+    }
+  g_object_bind_property (self->pages, "visible-child-name", self->tools, "visible-child-name",
+                          G_BINDING_DEFAULT);
+
+  g_signal_connect_object (document, "notify::selected-range", G_CALLBACK (show_scope), self,
+                           G_CONNECT_SWAPPED);
+  show_scope (self);
+  return GTK_WIDGET (self);
+}
+
+static void
+pv_page_deck_finalize (GObject *object)
+{
+  g_object_unref (PV_PAGE_DECK (object)->document);
+
+  G_OBJECT_CLASS (pv_page_deck_parent_class)->finalize (object);
+}
+
+static void
+pv_page_deck_class_init (PvPageDeckClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = pv_page_deck_finalize;
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/Profviewer/pages/pv-page-deck.ui");
+  gtk_widget_class_bind_template_child (widget_class, PvPageDeck, pages);
+  gtk_widget_class_bind_template_child (widget_class, PvPageDeck, tools);
+  gtk_widget_class_bind_template_child (widget_class, PvPageDeck, scope);
+  gtk_widget_class_bind_template_child (widget_class, PvPageDeck, clear_scope);
+  gtk_widget_class_bind_template_callback (widget_class, clear_scope_cb);
+}
+
+static void
+pv_page_deck_init (PvPageDeck *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

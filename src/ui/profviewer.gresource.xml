@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/example/Profviewer">
+    <file preprocess="xml-stripblanks">capture/pv-capture-tab.ui</file>
+    <file preprocess="xml-stripblanks">capture/pv-capture-view.ui</file>
+    <file preprocess="xml-stripblanks">capture/pv-save-bar.ui</file>
+    <file preprocess="xml-stripblanks">inspector/pv-inspector.ui</file>
+    <file preprocess="xml-stripblanks">pages/pv-page-deck.ui</file>
+    <file preprocess="xml-stripblanks">start/pv-address-entry.ui</file>
+    <file preprocess="xml-stripblanks">start/pv-start-page.ui</file>
+    <file preprocess="xml-stripblanks">widgets/pv-empty-pane.ui</file>
+    <file preprocess="xml-stripblanks">window/pv-window.ui</file>
+    <file>style.css</file>
+    <file alias="icons/scalable/apps/org.example.Profviewer.svg">icons/org.example.Profviewer.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,162 @@
+#include "ui/pv-application.h"
+
+#include <glib/gi18n.h>
+
+#include "pv-config.h"
+#include "ui/origins/pv-file-origin.h"
+#include "ui/origins/pv-live-origin.h"
+#include "ui/window/pv-window.h"
+
+#define EXIT_USAGE 2
+#define KEEP_RUNNING (-1)
+
+struct _PvApplication
+{
+  AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (PvApplication, pv_application, ADW_TYPE_APPLICATION)
+
+static const GOptionEntry options[] = {
+  { "connect", 'c', 0, G_OPTION_ARG_STRING_ARRAY, NULL,
+    N_ ("Connect to the program at ADDRESS"), N_ ("ADDRESS") },
+    { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Start the demo and connect to it"), NULL },
+      { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version and exit"), NULL },
+        { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL,
+          N_ ("[FILE…] [HOST:PORT…]") },
+          G_OPTION_ENTRY_NULL };
+
+static const struct
+{
+  const char *action;
+  const char *accels[2];
+} shortcuts[] = {
+  { "app.quit", { "<Control>q" } },        { "win.open", { "<Control>o" } },
+  { "win.ask-address", { "<Control>l" } }, { "win.save", { "<Control>s" } },
+  { "win.disconnect", { "<Control>d" } },  { "win.close-tab", { "<Control>w" } },
+};
+
+static void
+about_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  adw_show_about_window (
+      gtk_application_get_active_window (self), "application-name",
+      _ ("Profviewer"), "application-icon", PV_APP_ID, "version", PV_VERSION, "developer-name",
+         _ ("See where the time of each frame goes"), "license-type", GTK_LICENSE_MIT_X11, NULL);
+}
+
+/* Closing the windows lets each ask about unsaved captures. */
+static void
+quit_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (self));
+
+  for (GList *link = windows; link != NULL; link = link->next)
+    gtk_window_close (link->data);
+}
+
+static void
+pv_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = {
+    { .name = "about", .activate = about_cb },
+    { .name = "quit", .activate = quit_cb },
+  };
+
+  G_APPLICATION_CLASS (pv_application_parent_class)->startup (application);
+
+  g_set_application_name (_ ("Profviewer"));
+  gtk_window_set_default_icon_name (PV_APP_ID);
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
+                                   application);
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action,
+                                           shortcuts[i].accels);
+}
+
+/* Runs before a display is opened. */
+static int
+pv_application_handle_local_options (GApplication *application G_GNUC_UNUSED, GVariantDict *values)
+{
+  g_autofree const char **addresses = NULL;
+
+  if (g_variant_dict_contains (values, "version"))
+    {
+      g_print ("profviewer %s\n", PV_VERSION);
+      return EXIT_SUCCESS;
+    }
+
+  g_variant_dict_lookup (values, "connect", "^a&s", &addresses);
+  for (gsize i = 0; addresses != NULL && addresses[i] != NULL; i++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (PvAddress) address = pv_address_parse (addresses[i], &error);
+
+      if (address == NULL)
+        {
+          g_printerr ("profviewer: %s\n", error->message);
+          return EXIT_USAGE;
+        }
+    }
+
+  return KEEP_RUNNING;
+}
+
+/* A file that exists wins over an address of the same spelling. */
+static PvOrigin *
+origin_for_argument (const char *argument)
+{
+  if (!g_file_test (argument, G_FILE_TEST_EXISTS) && pv_address_is_explicit (argument))
+    return pv_live_origin_new (argument);
+
+  return pv_file_origin_new (argument);
+}
+
+static int
+pv_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
+{
+  GVariantDict *values = g_application_command_line_get_options_dict (command_line);
+  PvWindow *window = pv_window_new (GTK_APPLICATION (application));
+  g_autofree const char **arguments = NULL;
+  g_autofree const char **addresses = NULL;
+
+  g_variant_dict_lookup (values, G_OPTION_REMAINING, "^a&ay", &arguments);
+  for (gsize i = 0; arguments != NULL && arguments[i] != NULL; i++)
+    pv_window_take_origin (window, origin_for_argument (arguments[i]));
+
+  g_variant_dict_lookup (values, "connect", "^a&s", &addresses);
+  for (gsize i = 0; addresses != NULL && addresses[i] != NULL; i++)
+    pv_window_take_origin (window, pv_live_origin_new (addresses[i]));
+
+  if (g_variant_dict_contains (values, "demo"))
+    pv_window_take_origin (window, pv_live_origin_new_for_demo ());
+
+  gtk_window_present (GTK_WINDOW (window));
+  return EXIT_SUCCESS;
+}
+
+static void
+pv_application_class_init (PvApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  application_class->startup = pv_application_startup;
+  application_class->handle_local_options = pv_application_handle_local_options;
+  application_class->command_line = pv_application_command_line;
+}
+
+static void
+pv_application_init (PvApplication *self)
+{
+  g_application_add_main_option_entries (G_APPLICATION (self), options);
+  g_application_set_option_context_summary (
+      G_APPLICATION (self),
+      _ ("Shows the frames, threads and cores of a running program or of a capture."));
+}
+
+PvApplication *
+pv_application_new (void)
+{
+  return g_object_new (PV_TYPE_APPLICATION, "application-id", PV_APP_ID, "flags",
+                       G_APPLICATION_NON_UNIQUE | G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
+}

@@ -1,0 +1,111 @@
+#include "ui/start/pv-recents.h"
+
+#define GROUP "Recent"
+
+struct _PvRecents
+{
+  GObject parent_instance;
+
+  char *path;
+};
+
+static const char *const keys[PV_N_RECENT_KINDS] = { "files", "addresses" };
+static guint changed_signal;
+
+G_DEFINE_FINAL_TYPE (PvRecents, pv_recents, G_TYPE_OBJECT)
+
+/* Read each time, because other viewers write it too. A missing or damaged file is empty. */
+static GKeyFile *
+load (PvRecents *self)
+{
+  GKeyFile *file = g_key_file_new ();
+
+  g_key_file_load_from_file (file, self->path, G_KEY_FILE_NONE, NULL);
+  return file;
+}
+
+static void
+store (PvRecents *self, GKeyFile *file)
+{
+  g_autofree char *folder = g_path_get_dirname (self->path);
+  g_autofree char *text = g_key_file_to_data (file, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_mkdir_with_parents (folder, 0700);
+  if (!g_file_set_contents_full (self->path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &error))
+    g_debug ("Recent items were not stored: %s", error->message);
+}
+
+PvRecents *
+pv_recents_get_default (void)
+{
+  static PvRecents *instance;
+
+  if (instance == NULL)
+    instance = g_object_new (PV_TYPE_RECENTS, NULL);
+  return instance;
+}
+
+/* Items are stored percent-encoded, since a path need not be UTF-8. */
+GStrv
+pv_recents_dup (PvRecents *self, PvRecentKind kind)
+{
+  g_autoptr (GKeyFile) file = load (self);
+  g_auto (GStrv) stored = g_key_file_get_string_list (file, GROUP, keys[kind], NULL, NULL);
+  g_autoptr (GStrvBuilder) items = g_strv_builder_new ();
+
+  for (gsize i = 0; stored != NULL && i < PV_MAX_RECENTS && stored[i] != NULL; i++)
+    {
+      g_autofree char *item = g_uri_unescape_string (stored[i], NULL);
+
+      if (item != NULL)
+        g_strv_builder_add (items, item);
+    }
+
+  return g_strv_builder_end (items);
+}
+
+void
+pv_recents_add (PvRecents *self, PvRecentKind kind, const char *item)
+{
+  g_autoptr (GKeyFile) file = load (self);
+  g_auto (GStrv) older = pv_recents_dup (self, kind);
+  g_autoptr (GPtrArray) stored = g_ptr_array_new_with_free_func (g_free);
+
+  g_ptr_array_add (stored, g_uri_escape_string (item, "/:", TRUE));
+  for (gsize i = 0; older[i] != NULL && stored->len < PV_MAX_RECENTS; i++)
+    if (!g_str_equal (older[i], item))
+      g_ptr_array_add (stored, g_uri_escape_string (older[i], "/:", TRUE));
+
+  g_key_file_set_string_list (file, GROUP, keys[kind], (const char *const *) stored->pdata,
+                              stored->len);
+  store (self, file);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+char *
+pv_describe_folder (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *shortened = NULL;
+  const char *home = g_get_home_dir ();
+  gsize length = strlen (home);
+
+  if (g_str_has_prefix (folder, home) && (folder[length] == '/' || folder[length] == '\0'))
+    shortened = g_strconcat ("~", folder + length, NULL);
+  return g_filename_display_name (shortened != NULL ? shortened : folder);
+}
+
+static void
+pv_recents_class_init (PvRecentsClass *klass)
+{
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
+}
+
+/* The one instance lasts as long as the process. */
+static void
+pv_recents_init (PvRecents *self)
+{
+  self->path = g_build_filename (g_get_user_state_dir (), "profviewer", "recent.ini", NULL);
+}

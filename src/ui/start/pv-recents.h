@@ -1,0 +1,27 @@
+/* The files and addresses that were used last, kept in the user's state folder. Main thread.
+ *
+ *   "changed" ()
+ */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef enum
+{
+  PV_RECENT_FILE,
+  PV_RECENT_ADDRESS,
+  PV_N_RECENT_KINDS
+} PvRecentKind;
+
+#define PV_MAX_RECENTS 5
+
+#define PV_TYPE_RECENTS (pv_recents_get_type ())
+G_DECLARE_FINAL_TYPE (PvRecents, pv_recents, PV, RECENTS, GObject)
+
+PvRecents *pv_recents_get_default (void);
+/* Absolute paths or addresses, newest first. */
+GStrv pv_recents_dup (PvRecents *self, PvRecentKind kind);
+void pv_recents_add (PvRecents *self, PvRecentKind kind, const char *item);
+
+/* The folder of the absolute PATH for display, with "~" for the home folder. */
+char *pv_describe_folder (const char *path);

@@ -1,0 +1,166 @@
+/* The "win." actions, and the keys that cannot be accelerators. */
+#include "ui/origins/pv-file-origin.h"
+#include "ui/origins/pv-live-origin.h"
+#include "ui/window/pv-window-private.h"
+
+/* Only for actions that are enabled with a capture alone. */
+static PvDocument *
+get_document (PvWindow *self)
+{
+  return pv_capture_tab_get_document (pv_window_get_capture_tab (self));
+}
+
+static void
+open_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  pv_window_ask_to_open (self);
+}
+
+static void
+open_file_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *path, gpointer self)
+{
+  pv_window_take_origin (self, pv_file_origin_new (g_variant_get_bytestring (path)));
+}
+
+static void
+save_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  pv_window_ask_to_save (self, pv_window_get_capture_tab (self), NULL);
+}
+
+static void
+ask_address_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                gpointer data)
+{
+  PvWindow *self = data;
+
+  if (adw_tab_view_get_n_pages (self->tabs) > 0)
+    gtk_popover_popup (self->address_popover);
+  else
+    gtk_widget_grab_focus (self->start_page);
+}
+
+static void
+connect_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *address, gpointer self)
+{
+  pv_window_take_origin (self, pv_live_origin_new (g_variant_get_string (address, NULL)));
+}
+
+static void
+demo_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  pv_window_take_origin (self, pv_live_origin_new_for_demo ());
+}
+
+/* A new tab, so that what the old one received is kept. An empty one gives up its place. */
+static void
+retry_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer data)
+{
+  PvWindow *self = data;
+  PvCaptureTab *tab = pv_window_get_capture_tab (self);
+  AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
+
+  pv_window_take_origin (self, pv_origin_repeat (pv_capture_tab_get_origin (tab)));
+  adw_tab_view_reorder_page (self->tabs, adw_tab_view_get_selected_page (self->tabs),
+                             adw_tab_view_get_page_position (self->tabs, page) + 1);
+  if (pv_document_get_snapshot (pv_capture_tab_get_document (tab)) == NULL)
+    adw_tab_view_close_page (self->tabs, page);
+}
+
+static void
+pause_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  PvDocument *document = get_document (self);
+
+  pv_document_set_paused (document, !pv_document_get_paused (document));
+}
+
+static void
+follow_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *state, gpointer self)
+{
+  pv_document_set_paused (get_document (self), FALSE);
+  pv_document_set_following (get_document (self), g_variant_get_boolean (state));
+}
+
+static void
+disconnect_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+               gpointer self)
+{
+  pv_origin_stop (pv_capture_tab_get_origin (pv_window_get_capture_tab (self)));
+}
+
+static void
+close_tab_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer data)
+{
+  PvWindow *self = data;
+
+  adw_tab_view_close_page (self->tabs, adw_tab_view_get_selected_page (self->tabs));
+}
+
+static GSimpleAction *
+get_action (PvWindow *self, const char *name)
+{
+  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name));
+}
+
+/* Space pauses from anywhere, except where it types, or presses a button reached by keyboard. */
+static gboolean
+space_cb (GtkWidget *window, GVariant *arguments G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
+{
+  GAction *pause = G_ACTION (get_action (PV_WINDOW (window), "pause"));
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (window));
+
+  if (!g_action_get_enabled (pause) || GTK_IS_EDITABLE (focus)
+      || (GTK_IS_ACTIONABLE (focus) && gtk_window_get_focus_visible (GTK_WINDOW (window))))
+    return FALSE;
+
+  g_action_activate (pause, NULL);
+  return TRUE;
+}
+
+void
+pv_window_init_actions (PvWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { .name = "open", .activate = open_cb },
+    { .name = "open-file", .activate = open_file_cb, .parameter_type = "ay" },
+    { .name = "save", .activate = save_cb },
+    { .name = "ask-address", .activate = ask_address_cb },
+    { .name = "connect", .activate = connect_cb, .parameter_type = "s" },
+    { .name = "demo", .activate = demo_cb },
+    { .name = "retry", .activate = retry_cb },
+    { .name = "pause", .activate = pause_cb },
+    { .name = "follow", .change_state = follow_cb, .state = "false" },
+    { .name = "disconnect", .activate = disconnect_cb },
+    { .name = "close-tab", .activate = close_tab_cb },
+  };
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_space, 0),
+                        gtk_callback_action_new (space_cb, NULL, NULL)));
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+}
+
+void
+pv_window_update_actions (PvWindow *self)
+{
+  PvDocument *document = pv_window_get_capture_tab (self) != NULL ? get_document (self) : NULL;
+  gboolean is_live = document != NULL && pv_document_get_live (document);
+
+  g_simple_action_set_enabled (get_action (self, "close-tab"),
+                               adw_tab_view_get_selected_page (self->tabs) != NULL);
+  g_simple_action_set_enabled (get_action (self, "save"),
+                               document != NULL && pv_document_get_snapshot (document) != NULL);
+  g_simple_action_set_enabled (get_action (self, "retry"), document != NULL && !is_live);
+  g_simple_action_set_enabled (get_action (self, "pause"), is_live);
+  g_simple_action_set_enabled (get_action (self, "follow"), is_live);
+  g_simple_action_set_enabled (get_action (self, "disconnect"), is_live);
+  g_simple_action_set_state (
+      get_action (self, "follow"),
+      g_variant_new_boolean (is_live && pv_document_get_following (document)));
+}

@@ -1,0 +1,169 @@
+/* Choosing files to open and to save. */
+#include <glib/gi18n.h>
+
+#include "ui/origins/pv-file-origin.h"
+#include "ui/start/pv-recents.h"
+#include "ui/window/pv-window-private.h"
+
+#define MAX_STEM_CHARS 48
+
+typedef struct
+{
+  PvCaptureTab *tab;
+  PvTabDoneFunc done;
+  char *path;
+} SaveRequest;
+
+static void
+show_error (PvWindow *self, const char *heading, const char *message)
+{
+  g_autofree char *body = g_utf8_make_valid (message, -1);
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, body);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static char *
+dup_local_path (PvWindow *self, GFile *file)
+{
+  char *path = g_file_get_path (file);
+
+  if (path == NULL)
+    show_error (self, _ ("Not a Local File"),
+                         _ ("Choose a folder on this computer, or a mounted one."));
+  return path;
+}
+
+/* Its "response" handler drops the reference. */
+static GtkFileChooser *
+create_chooser (PvWindow *self, const char *title, GtkFileChooserAction action)
+{
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL);
+
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  return GTK_FILE_CHOOSER (chooser);
+}
+
+static void
+open_response_cb (GtkFileChooser *chooser, int response, PvWindow *self)
+{
+  g_autoptr (GListModel) files =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files (chooser) : NULL;
+
+  for (guint i = 0; files != NULL && i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+      g_autofree char *path = dup_local_path (self, file);
+
+      if (path != NULL)
+        pv_window_take_origin (self, pv_file_origin_new (path));
+    }
+  g_object_unref (chooser);
+}
+
+/* There is no filter, because formats are told by content and not by name. */
+void
+pv_window_ask_to_open (PvWindow *self)
+{
+  GtkFileChooser *chooser =
+      create_chooser (self, _ ("Open Captures"), GTK_FILE_CHOOSER_ACTION_OPEN);
+
+  gtk_file_chooser_set_select_multiple (chooser, TRUE);
+  g_signal_connect_object (chooser, "response", G_CALLBACK (open_response_cb), self, 0);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static PvWindow *
+get_window (const SaveRequest *request)
+{
+  return PV_WINDOW (gtk_widget_get_root (GTK_WIDGET (request->tab)));
+}
+
+static void
+finish_request (SaveRequest *request, gboolean done)
+{
+  if (request->done != NULL && get_window (request) != NULL)
+    request->done (get_window (request), request->tab, done);
+  g_object_unref (request->tab);
+  g_free (request->path);
+  g_free (request);
+}
+
+static void
+announce_saved (PvWindow *self, const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *markup = g_markup_printf_escaped (_ ("Saved “%s”"), name);
+
+  pv_recents_add (pv_recents_get_default (), PV_RECENT_FILE, path);
+  adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+}
+
+static void
+saved_cb (GObject *save_bar, GAsyncResult *result, gpointer data)
+{
+  SaveRequest *request = data;
+  PvWindow *self = get_window (request);
+  g_autoptr (GError) error = NULL;
+  gboolean is_saved = pv_save_bar_save_finish (PV_SAVE_BAR (save_bar), result, &error);
+
+  if (self != NULL && is_saved)
+    announce_saved (self, request->path);
+  else if (self != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    show_error (self, _ ("Could Not Save the Capture"), error->message);
+  finish_request (request, is_saved);
+}
+
+/* Saves all that has been received, also during a pause. */
+static void
+save_response_cb (GtkFileChooser *chooser, int response, SaveRequest *request)
+{
+  g_autoptr (GFile) file =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser) : NULL;
+  PvDocument *document = pv_capture_tab_get_document (request->tab);
+
+  if (file != NULL && get_window (request) != NULL)
+    request->path = dup_local_path (get_window (request), file);
+
+  if (request->path != NULL)
+    pv_save_bar_save_async (pv_capture_tab_get_save_bar (request->tab),
+                            pv_document_get_newest_snapshot (document), request->path, saved_cb,
+                            request);
+  else
+    finish_request (request, FALSE);
+  g_object_unref (chooser);
+}
+
+/* A file keeps its name; a live run is named after its program and the present time. */
+static char *
+suggest_name (const PvOriginStatus *status)
+{
+  g_autofree char *stem =
+      g_utf8_substring (status->title, 0, MIN (g_utf8_strlen (status->title, -1), MAX_STEM_CHARS));
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *stamp = g_date_time_format (now, "%F-%H%M%S");
+  char *ending = strrchr (stem, '.');
+
+  g_strdelimit (stem, "/:", '-');
+  if (status->state != PV_ORIGIN_STORED)
+    return g_strdup_printf ("%s-%s.pvcap", stem, stamp);
+
+  if (ending != NULL && ending != stem)
+    *ending = '\0';
+  return g_strconcat (stem, ".pvcap", NULL);
+}
+
+void
+pv_window_ask_to_save (PvWindow *self, PvCaptureTab *tab, PvTabDoneFunc done)
+{
+  GtkFileChooser *chooser = create_chooser (self, _ ("Save Capture"), GTK_FILE_CHOOSER_ACTION_SAVE);
+  g_autofree char *name = suggest_name (pv_origin_get_status (pv_capture_tab_get_origin (tab)));
+  SaveRequest *request = g_new (SaveRequest, 1);
+
+  *request = (SaveRequest){ .tab = g_object_ref (tab), .done = done };
+  gtk_file_chooser_set_current_name (chooser, name);
+  g_signal_connect (chooser, "response", G_CALLBACK (save_response_cb), request);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}

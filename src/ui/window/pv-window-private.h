@@ -1,0 +1,38 @@
+/* Shared by the files of this folder. */
+#pragma once
+
+#include "ui/window/pv-window.h"
+
+struct _PvWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  GSignalGroup *document_signals; /* of the selected tab */
+  gboolean is_closing;            /* once each unsaved tab has been asked about */
+
+  AdwWindowTitle *title;
+  GtkLabel *badge;
+  GtkWidget *live_controls;
+  GtkButton *pause_button;
+  GtkWidget *save_button;
+  GtkPopover *recent_popover;
+  GtkPopover *address_popover;
+  AdwToastOverlay *toasts;
+  GtkStack *stack;
+  GtkWidget *start_page;
+  AdwTabView *tabs;
+};
+
+/* Called with whether the job was done. */
+typedef void (*PvTabDoneFunc) (PvWindow *self, PvCaptureTab *tab, gboolean done);
+
+/* pv-window-actions.c */
+void pv_window_init_actions (PvWindow *self);
+void pv_window_update_actions (PvWindow *self);
+
+/* pv-window-files.c. DONE may be NULL, and is not called once TAB has left the window. */
+void pv_window_ask_to_open (PvWindow *self);
+void pv_window_ask_to_save (PvWindow *self, PvCaptureTab *tab, PvTabDoneFunc done);
+
+/* pv-window-closing.c */
+void pv_window_init_closing (PvWindow *self);

@@ -1,0 +1,172 @@
+#include <glib/gi18n.h>
+
+#include "ui/start/pv-address-entry.h"
+#include "ui/start/pv-recent-list.h"
+#include "ui/start/pv-start-page.h"
+#include "ui/window/pv-window-private.h"
+
+G_DEFINE_FINAL_TYPE (PvWindow, pv_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void
+set_badge (PvWindow *self, const char *text, const char *style)
+{
+  const char *classes[] = { "badge", style, NULL };
+
+  gtk_label_set_text (self->badge, text);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->badge), classes);
+  gtk_widget_set_visible (GTK_WIDGET (self->badge), *text != '\0');
+}
+
+static void
+show_liveness (PvWindow *self, PvDocument *document)
+{
+  gboolean is_live = document != NULL && pv_document_get_live (document);
+  gboolean is_paused = is_live && pv_document_get_paused (document);
+
+  if (is_paused)
+    set_badge (self, _ ("Paused"), "warning");
+  else
+    set_badge (self, is_live ? _ ("● Live") : "", "success");
+
+  gtk_widget_set_visible (self->live_controls, is_live);
+  g_object_set (gtk_button_get_child (self->pause_button), "icon-name",
+                is_paused ? "media-playback-start-symbolic" : "media-playback-pause-symbolic",
+                "label", is_paused ? _ ("Resume") : _ ("Pause"), NULL);
+}
+
+static void
+update_header (PvWindow *self)
+{
+  PvCaptureTab *tab = pv_window_get_capture_tab (self);
+  const PvOriginStatus *status =
+      tab != NULL ? pv_origin_get_status (pv_capture_tab_get_origin (tab)) : NULL;
+  const char *title = status != NULL ? status->title : _ ("Profviewer");
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_title (self->title, title);
+  adw_window_title_set_subtitle (self->title, status != NULL ? status->location : "");
+  gtk_widget_set_visible (self->save_button, tab != NULL);
+  show_liveness (self, tab != NULL ? pv_capture_tab_get_document (tab) : NULL);
+  pv_window_update_actions (self);
+}
+
+static void
+selected_page_cb (PvWindow *self)
+{
+  AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
+  PvCaptureTab *tab = pv_window_get_capture_tab (self);
+
+  g_signal_group_set_target (self->document_signals,
+                             tab != NULL ? pv_capture_tab_get_document (tab) : NULL);
+  gtk_stack_set_visible_child_name (self->stack, page != NULL ? "tabs" : "start");
+  update_header (self);
+  gtk_widget_grab_focus (page != NULL ? adw_tab_page_get_child (page) : self->start_page);
+}
+
+static void
+origin_changed_cb (PvCaptureTab *tab, PvOrigin *origin)
+{
+  static const char *const icon_names[] = {
+    [PV_ORIGIN_LIVE] = "media-record-symbolic",
+    [PV_ORIGIN_FAILED] = "dialog-warning-symbolic",
+  };
+  PvWindow *self = PV_WINDOW (gtk_widget_get_root (GTK_WIDGET (tab)));
+  const PvOriginStatus *status = pv_origin_get_status (origin);
+  const char *icon_name = icon_names[status->state];
+  g_autoptr (GIcon) icon = icon_name != NULL ? g_themed_icon_new (icon_name) : NULL;
+  g_autofree char *tooltip = g_markup_escape_text (status->location, -1);
+
+  if (self == NULL)
+    return;
+
+  g_object_set (adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab)), "title", status->title,
+                "tooltip", tooltip, "icon", icon, "loading", status->state == PV_ORIGIN_WORKING,
+                NULL);
+  update_header (self);
+}
+
+PvWindow *
+pv_window_new (GtkApplication *application)
+{
+  return g_object_new (PV_TYPE_WINDOW, "application", application, NULL);
+}
+
+void
+pv_window_take_origin (PvWindow *self, PvOrigin *origin)
+{
+  PvCaptureTab *tab = pv_capture_tab_new (origin);
+
+  gtk_popover_popdown (self->recent_popover);
+  gtk_popover_popdown (self->address_popover);
+  adw_tab_view_set_selected_page (self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (tab)));
+
+  g_signal_connect_object (origin, "changed", G_CALLBACK (origin_changed_cb), tab,
+                           G_CONNECT_SWAPPED);
+  origin_changed_cb (tab, origin);
+  g_object_unref (origin);
+}
+
+PvCaptureTab *
+pv_window_get_capture_tab (PvWindow *self)
+{
+  AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
+  GtkWidget *child = page != NULL ? adw_tab_page_get_child (page) : NULL;
+
+  return PV_IS_CAPTURE_TAB (child) ? PV_CAPTURE_TAB (child) : NULL;
+}
+
+static void
+pv_window_dispose (GObject *object)
+{
+  PvWindow *self = PV_WINDOW (object);
+
+  if (self->document_signals != NULL)
+    g_signal_handlers_disconnect_by_data (self->tabs, self);
+  g_clear_object (&self->document_signals);
+
+  G_OBJECT_CLASS (pv_window_parent_class)->dispose (object);
+}
+
+static void
+pv_window_class_init (PvWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = pv_window_dispose;
+
+  g_type_ensure (PV_TYPE_ADDRESS_ENTRY);
+  g_type_ensure (PV_TYPE_RECENT_LIST);
+  g_type_ensure (PV_TYPE_START_PAGE);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/Profviewer/window/pv-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, badge);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, live_controls);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, pause_button);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, save_button);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, recent_popover);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, address_popover);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, start_page);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, tabs);
+}
+
+static void
+pv_window_init (PvWindow *self)
+{
+  static const char *const signals[] = { "notify::live", "notify::paused", "notify::following" };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  pv_window_init_actions (self);
+  pv_window_init_closing (self);
+
+  self->document_signals = g_signal_group_new (PV_TYPE_DOCUMENT);
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    g_signal_group_connect_swapped (self->document_signals, signals[i], G_CALLBACK (update_header),
+                                    self);
+
+  g_signal_connect_swapped (self->tabs, "notify::selected-page", G_CALLBACK (selected_page_cb),
+                            self);
+  selected_page_cb (self);
+}

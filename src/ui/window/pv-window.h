@@ -1,0 +1,14 @@
+/* The main window: a header bar, and either the start page or a tab per capture. */
+#pragma once
+
+#include "ui/capture/pv-capture-tab.h"
+
+#define PV_TYPE_WINDOW (pv_window_get_type ())
+G_DECLARE_FINAL_TYPE (PvWindow, pv_window, PV, WINDOW, AdwApplicationWindow)
+
+PvWindow *pv_window_new (GtkApplication *application);
+
+/* Shows ORIGIN in a new tab, and takes the caller's reference. */
+void pv_window_take_origin (PvWindow *self, PvOrigin *origin);
+/* NULL when the selected tab is not a capture, or there is none. */
+PvCaptureTab *pv_window_get_capture_tab (PvWindow *self);

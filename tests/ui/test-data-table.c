@@ -1,0 +1,105 @@
+#include "pv-test-window.h"
+#include "ui/widgets/pv-data-table.h"
+
+#define N_ROWS 500
+
+typedef struct
+{
+  const char *name;
+  guint64 id;
+  gint64 time_ns;
+} Row;
+
+static const PvColumn columns[] = {
+  { "Name", NULL, PV_COLUMN_NAME, G_STRUCT_OFFSET (Row, name) },
+  { "Time", NULL, PV_COLUMN_DURATION, G_STRUCT_OFFSET (Row, time_ns) },
+};
+
+static guint64
+get_id (gconstpointer row)
+{
+  return ((const Row *) row)->id;
+}
+
+static const PvDataTableSpec spec = {
+  columns, G_N_ELEMENTS (columns), 1, sizeof (Row), get_id, NULL
+};
+
+static void
+fill (PvDataTable *table, guint n_rows, gint64 step_ns)
+{
+  Row *rows = g_new (Row, n_rows);
+
+  for (guint i = 0; i < n_rows; i++)
+    rows[i] = (Row){ i == 7 ? "Über (a+b)" : "Zone", i, 10000 + i * step_ns };
+  pv_data_table_set_rows (table, rows, n_rows, rows, g_free);
+}
+
+static PvDataTable *
+show_table (void)
+{
+  PvDataTable *table = pv_data_table_new (&spec);
+
+  fill (table, N_ROWS, 1);
+  pv_test_focus (g_object_new (GTK_TYPE_WINDOW, "child", table, "default-width", 500,
+                               "default-height", 400, NULL));
+  return table;
+}
+
+static void
+test_sort_and_filter (void)
+{
+  PvDataTable *table = show_table ();
+
+  g_assert_cmpuint (get_id (pv_data_table_get_shown (table, 0)), ==, N_ROWS - 1);
+  pv_test_click_text (table, "Time");
+  PV_WAIT_UNTIL (get_id (pv_data_table_get_shown (table, 0)) == 0);
+  pv_test_click_text (table, "Name");
+  PV_WAIT_UNTIL (get_id (pv_data_table_get_shown (table, N_ROWS - 1)) == 7);
+
+  pv_data_table_set_filter (table, "über (A+");
+  g_assert_cmpuint (pv_data_table_get_n_shown (table), ==, 1);
+  g_assert_cmpuint (get_id (pv_data_table_get_shown (table, 0)), ==, 7);
+  pv_data_table_set_filter (table, "");
+  g_assert_cmpuint (pv_data_table_get_n_shown (table), ==, N_ROWS);
+  gtk_window_destroy (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (table))));
+}
+
+static void
+test_update_keeps_place (void)
+{
+  PvDataTable *table = show_table ();
+  GtkAdjustment *scroll =
+      gtk_scrollable_get_vadjustment (pv_test_find_type (table, GTK_TYPE_COLUMN_VIEW));
+  double old_end = gtk_adjustment_get_upper (scroll);
+  double position;
+  guint64 id;
+
+  gtk_adjustment_set_value (scroll, 2000);
+  pv_test_click_at (table, 100, 200);
+  PV_WAIT_UNTIL (pv_data_table_get_selected (table) != NULL);
+  id = get_id (pv_data_table_get_selected (table));
+  position = gtk_adjustment_get_value (scroll);
+  g_assert_cmpfloat (position, >, 1000);
+
+  fill (table, N_ROWS + 50, -1);
+  PV_WAIT_UNTIL (gtk_adjustment_get_upper (scroll) > old_end);
+  g_assert_cmpuint (get_id (pv_data_table_get_shown (table, 0)), ==, 0);
+  g_assert_cmpuint (get_id (pv_data_table_get_selected (table)), ==, id);
+  g_assert_cmpfloat (gtk_adjustment_get_value (scroll), ==, position);
+
+  pv_data_table_set_filter (table, "no such name");
+  g_assert_null (pv_data_table_get_selected (table));
+  pv_data_table_set_filter (table, "");
+  g_assert_cmpuint (get_id (pv_data_table_get_selected (table)), ==, id);
+  gtk_window_destroy (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (table))));
+}
+
+int
+main (int argc, char **argv)
+{
+  pv_test_app_init (&argc, &argv);
+  g_test_add_func ("/data-table/sort-and-filter", test_sort_and_filter);
+  g_test_add_func ("/data-table/update-keeps-place", test_update_keeps_place);
+  return pv_test_app_run ();
+}
