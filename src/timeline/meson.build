@@ -1,4 +1,22 @@
 timeline_sources = files(
+  'pv-canvas.c',
+  'pv-frame-index.c',
+  'pv-hit.c',
+  'pv-labels.c',
+  'pv-lane-class.c',
+  'pv-layout.c',
+  'pv-paint-header.c',
+  'pv-paint-spans.c',
+  'pv-painter.c',
+  'pv-painting.c',
+  'pv-palette.c',
+  'pv-render.c',
+  'pv-ruler.c',
+  'pv-run-lanes.c',
+  'pv-strip.c',
+  'pv-tip.c',
+  'pv-viewport.c',
+  'pv-zone-lane.c',
 )
 
 timeline_uses = [analysis_dep, pango_dep]

@@ -1,0 +1,22 @@
+#include "timeline/pv-lane-class.h"
+
+static const PvLaneClass *const classes[PV_N_LANE_KINDS] = {
+  [PV_LANE_CORE] = &pv_core_lane_class,
+  [PV_LANE_SCHEDULE] = &pv_schedule_lane_class,
+  [PV_LANE_ZONES] = &pv_zone_lane_class,
+};
+
+const PvLaneClass *
+pv_lane_class_get (PvLaneKind kind)
+{
+  return classes[kind];
+}
+
+gboolean
+pv_lane_kind_for_track (PvTrackKind track_kind, PvLaneKind *kind)
+{
+  for (*kind = 0; *kind < PV_N_LANE_KINDS; (*kind)++)
+    if (classes[*kind]->track_kind == track_kind)
+      return TRUE;
+  return FALSE;
+}

@@ -1,0 +1,262 @@
+#include "timeline/pv-layout.h"
+
+#include <glib/gi18n.h>
+
+#include "timeline/pv-lane-class.h"
+
+#define GROUP_PADDING 3
+#define LANE_SPACING 3
+/* Leaves room to scale any position to device pixels. Lanes past it are left out. */
+#define MAX_HEIGHT (1 << 27)
+
+typedef enum
+{
+  CHOICE_COLLAPSED = 1 << 0,
+  CHOICE_EXPANDED = 1 << 1,
+  CHOICE_HIDDEN = 1 << 2,
+} Choice;
+
+struct PvArrangement
+{
+  GHashTable *choices; /* group → Choice */
+};
+
+PvArrangement *
+pv_arrangement_new (void)
+{
+  PvArrangement *self = g_new0 (PvArrangement, 1);
+
+  self->choices = g_hash_table_new (NULL, NULL);
+  return self;
+}
+
+void
+pv_arrangement_free (PvArrangement *self)
+{
+  g_hash_table_unref (self->choices);
+  g_free (self);
+}
+
+static guint
+get_choices (const PvArrangement *self, guint32 group)
+{
+  return GPOINTER_TO_UINT (g_hash_table_lookup (self->choices, GUINT_TO_POINTER (group)));
+}
+
+static void
+change_choices (PvArrangement *self, guint32 group, guint removed, guint added)
+{
+  guint choices = (get_choices (self, group) & ~removed) | added;
+
+  g_hash_table_insert (self->choices, GUINT_TO_POINTER (group), GUINT_TO_POINTER (choices));
+}
+
+void
+pv_arrangement_set_collapsed (PvArrangement *self, guint32 group, gboolean collapsed)
+{
+  change_choices (self, group, CHOICE_COLLAPSED | CHOICE_EXPANDED,
+                  collapsed ? CHOICE_COLLAPSED : CHOICE_EXPANDED);
+}
+
+void
+pv_arrangement_set_hidden (PvArrangement *self, guint32 group, gboolean hidden)
+{
+  change_choices (self, group, CHOICE_HIDDEN, hidden ? CHOICE_HIDDEN : 0);
+}
+
+guint32
+pv_track_get_group (const PvTrack *track)
+{
+  return track->kind == PV_TRACK_CORE ? PV_GROUP_CORES : track->owner;
+}
+
+char *
+pv_group_dup_title (const PvGroup *self, const PvSnapshot *snapshot)
+{
+  if (self->id == PV_GROUP_CORES)
+    return g_strdup (_("Cores"));
+  return pv_snapshot_dup_thread_label (snapshot, self->id);
+}
+
+enum
+{
+  N_RANKS = 10
+};
+
+/* A lane that has no place yet. */
+typedef struct
+{
+  PvLane lane;
+  guint32 group;
+  gint64 ranks[N_RANKS]; /* compared in turn */
+} Candidate;
+
+static int
+compare_candidates (gconstpointer a, gconstpointer b)
+{
+  const gint64 *first = ((const Candidate *) a)->ranks;
+  const gint64 *second = ((const Candidate *) b)->ranks;
+
+  for (int i = 0; i < N_RANKS; i++)
+    if (first[i] != second[i])
+      return first[i] < second[i] ? -1 : 1;
+  return 0;
+}
+
+/* Cores come first. Threads follow in the producer's order, and else in the order of their
+ * creation, with the one that makes the frames on top. */
+static Candidate
+rank_lane (const PvSnapshot *snapshot, PvLane lane)
+{
+  const PvTrack *track = pv_snapshot_get_track (snapshot, lane.track);
+  const PvThread *thread;
+
+  if (lane.kind == PV_LANE_CORE)
+    return (Candidate){ lane, PV_GROUP_CORES, { 0, track->owner } };
+
+  thread = pv_snapshot_get_thread (snapshot, track->owner);
+  return (Candidate){ lane,
+                      track->owner,
+                      { 1, pv_snapshot_get_process (snapshot, thread->process)->sort_index,
+                        thread->process, thread->folded, thread->sort_index,
+                        track->owner != pv_snapshot_get_frame_thread (snapshot), thread->system_id,
+                        track->owner, lane.kind, track->index } };
+}
+
+static GArray *
+list_candidates (const PvSnapshot *snapshot, const PvArrangement *arrangement)
+{
+  GArray *candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
+
+  for (guint32 id = 0; id < pv_snapshot_get_n_tracks (snapshot); id++)
+    {
+      const PvTrack *track = pv_snapshot_get_track (snapshot, id);
+      PvLane lane = { .track = id, .n_rows = pv_snapshot_get_track_size (snapshot, id).n_rows };
+      Candidate candidate;
+
+      if (lane.n_rows == 0 || !pv_lane_kind_for_track (track->kind, &lane.kind)
+          || (get_choices (arrangement, pv_track_get_group (track)) & CHOICE_HIDDEN) != 0)
+        continue;
+
+      lane.row_height = pv_lane_class_get (lane.kind)->row_height;
+      candidate = rank_lane (snapshot, lane);
+      g_array_append_val (candidates, candidate);
+    }
+  g_array_sort (candidates, compare_candidates);
+  return candidates;
+}
+
+static gboolean
+is_collapsed (const PvSnapshot *snapshot, const PvArrangement *arrangement, guint32 group)
+{
+  guint choices = get_choices (arrangement, group);
+
+  if ((choices & (CHOICE_COLLAPSED | CHOICE_EXPANDED)) != 0)
+    return (choices & CHOICE_COLLAPSED) != 0;
+  return group != PV_GROUP_CORES && pv_snapshot_get_thread (snapshot, group)->folded;
+}
+
+static void
+add_group (PvLayout *self, const Candidate *members, guint n_members, gboolean collapsed)
+{
+  PvGroup *group = &self->groups[self->n_groups++];
+  gboolean is_cores = members->group == PV_GROUP_CORES;
+  int y = self->height + GROUP_PADDING;
+
+  *group = (PvGroup){ .id = members->group, .first_lane = self->n_lanes, .y = self->height };
+  group->collapsible = is_cores || n_members > 1 || members->lane.n_rows > 1;
+  group->collapsed = collapsed && group->collapsible;
+  if (group->collapsed)
+    n_members = is_cores ? 0 : 1;
+
+  for (guint i = 0; i < n_members && y < MAX_HEIGHT; i++)
+    {
+      PvLane *lane = &self->lanes[self->n_lanes++];
+
+      *lane = members[i].lane;
+      if (group->collapsed)
+        lane->n_rows = 1;
+      if (i > 0 && lane->kind == lane[-1].kind && !is_cores)
+        y += LANE_SPACING;
+      lane->y = y;
+      y += (int) lane->n_rows * lane->row_height;
+      group->n_lanes++;
+    }
+
+  group->height = MAX (y + GROUP_PADDING - group->y, PV_TITLE_HEIGHT + 1);
+  self->height += group->height;
+}
+
+PvLayout *
+pv_layout_new (const PvSnapshot *snapshot, const PvArrangement *arrangement)
+{
+  g_autoptr (GArray) list = list_candidates (snapshot, arrangement);
+  const Candidate *candidates = (const Candidate *) list->data;
+  PvLayout *self = g_new0 (PvLayout, 1);
+
+  self->groups = g_new (PvGroup, list->len);
+  self->lanes = g_new (PvLane, list->len);
+
+  for (guint start = 0, end = 0; start < list->len && self->height < MAX_HEIGHT; start = end)
+    {
+      guint32 group = candidates[start].group;
+
+      while (end < list->len && candidates[end].group == group)
+        end++;
+      add_group (self, candidates + start, end - start,
+                 is_collapsed (snapshot, arrangement, group));
+    }
+  return self;
+}
+
+void
+pv_layout_free (PvLayout *self)
+{
+  g_free (self->groups);
+  g_free (self->lanes);
+  g_free (self);
+}
+
+static int
+compare_y_to_group (const void *key, const void *element)
+{
+  const PvGroup *group = element;
+  int y = *(const int *) key;
+
+  return (y >= group->y + group->height) - (y < group->y);
+}
+
+const PvGroup *
+pv_layout_find_group (const PvLayout *self, int y)
+{
+  if (self->n_groups == 0)
+    return NULL;
+  return bsearch (&y, self->groups, self->n_groups, sizeof (PvGroup), compare_y_to_group);
+}
+
+const PvLane *
+pv_layout_find_lane (const PvLayout *self, int y, guint32 *row)
+{
+  const PvGroup *group = pv_layout_find_group (self, y);
+
+  for (guint i = 0; group != NULL && i < group->n_lanes; i++)
+    {
+      const PvLane *lane = &self->lanes[group->first_lane + i];
+
+      if (y >= lane->y && y < lane->y + (int) lane->n_rows * lane->row_height)
+        {
+          *row = (y - lane->y) / lane->row_height;
+          return lane;
+        }
+    }
+  return NULL;
+}
+
+const PvLane *
+pv_layout_find_track (const PvLayout *self, guint32 track)
+{
+  for (guint i = 0; i < self->n_lanes; i++)
+    if (self->lanes[i].track == track)
+      return &self->lanes[i];
+  return NULL;
+}

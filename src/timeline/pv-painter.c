@@ -1,0 +1,272 @@
+#include "timeline/pv-painter.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/pv-units.h"
+#include "timeline/pv-lane-class.h"
+
+#define TITLE_INDENT 24
+#define GUTTER_PADDING 8
+
+PvPainter *
+pv_painter_new (void)
+{
+  PvPainter *self = g_new0 (PvPainter, 1);
+
+  self->site_colors = g_array_new (FALSE, TRUE, sizeof (PvColor));
+  self->columns = g_array_new (FALSE, TRUE, sizeof (PvColor));
+  self->bars = g_array_new (FALSE, FALSE, sizeof (PvBar));
+  self->frames = pv_frame_index_new ();
+  return self;
+}
+
+void
+pv_painter_free (PvPainter *self)
+{
+  g_clear_pointer (&self->snapshot, pv_snapshot_unref);
+  g_array_unref (self->site_colors);
+  g_array_unref (self->columns);
+  g_array_unref (self->bars);
+  pv_frame_index_free (self->frames);
+  g_free (self);
+}
+
+static void
+prepare (PvPainter *self, PvSnapshot *snapshot, const PvPalette *palette)
+{
+  if (snapshot == self->snapshot && palette == self->palette)
+    return;
+
+  g_clear_pointer (&self->snapshot, pv_snapshot_unref);
+  self->snapshot = pv_snapshot_ref (snapshot);
+  self->palette = palette;
+  /* Any site may have been renamed. */
+  g_array_set_size (self->site_colors, 0);
+  g_array_set_size (self->site_colors, pv_snapshot_get_n_sites (snapshot));
+  pv_frame_index_update (self->frames, snapshot);
+}
+
+static gboolean
+is_in_plot (const PvPainting *painting, int y, int height)
+{
+  return y + height > painting->plot.y && y < painting->plot.y + painting->plot.height;
+}
+
+static void
+paint_lane_name (const PvPainting *painting, const PvLane *lane)
+{
+  const PvLaneClass *lane_class = pv_lane_class_get (lane->kind);
+  PvCanvas *canvas = painting->canvas;
+  PvBox box = { 0, pv_painting_place_y (painting, lane->y),
+                painting->plot.x - GUTTER_PADDING * canvas->scale,
+                (lane->row_height - 1) * canvas->scale };
+  g_autofree char *name = NULL;
+
+  if (lane_class->dup_name == NULL || !is_in_plot (painting, box.y, box.height))
+    return;
+
+  name = lane_class->dup_name (pv_snapshot_get_track (painting->scene->snapshot, lane->track));
+  pv_canvas_draw_text (canvas, box, name, PV_TEXT_SMALL, PV_ALIGN_END, canvas->palette->dim_text);
+}
+
+/* The title stays in view for as long as its group does. */
+static void
+paint_title (const PvPainting *painting, const PvGroup *group, PvBox area)
+{
+  const PvSnapshot *snapshot = painting->scene->snapshot;
+  PvCanvas *canvas = painting->canvas;
+  int scale = canvas->scale;
+  int height = PV_TITLE_HEIGHT * scale;
+  int y = MIN (MAX (area.y, painting->plot.y), area.y + area.height - height);
+  PvBox box = { TITLE_INDENT * scale, y, painting->plot.x - (TITLE_INDENT + 4) * scale, height };
+  g_autofree char *title = pv_group_dup_title (group, snapshot);
+
+  if (group->collapsible)
+    pv_canvas_draw_chevron (canvas, (PvBox){ 2 * scale, y, box.x - 2 * scale, height },
+                            !group->collapsed, canvas->palette->dim_text);
+  pv_canvas_draw_text (canvas, box, title, PV_TEXT_TITLE, PV_ALIGN_START, canvas->palette->text);
+
+  box.y += height - 4 * scale;
+  box.height -= 4 * scale;
+  if (group->id != PV_GROUP_CORES && pv_snapshot_get_n_processes (snapshot) > 1
+      && box.y + box.height <= area.y + area.height)
+    {
+      const PvProcess *process =
+          pv_snapshot_get_process (snapshot, pv_snapshot_get_thread (snapshot, group->id)->process);
+
+      pv_canvas_draw_text (canvas, box, *process->name != '\0' ? process->name : process->source_id,
+                           PV_TEXT_SMALL, PV_ALIGN_START, canvas->palette->dim_text);
+    }
+}
+
+static void
+paint_gap (const PvPainting *painting, const PvGap *gap, PvBox box)
+{
+  PvCanvas *canvas = painting->canvas;
+  const PvPalette *palette = canvas->palette;
+  const char *title = pv_gap_get_title (gap);
+  int scale = canvas->scale;
+  PvColor color = gap->kind == PV_GAP_NOT_RECEIVED ? palette->dim_text : palette->error;
+  PvBox label = { .y = MAX (box.y, painting->plot.y) + 3 * scale, .height = 17 * scale };
+
+  box.width = MAX (box.width, 2 * scale);
+  pv_canvas_tint (canvas, box, color, box.width < 6 * scale ? 160 : 20);
+  pv_canvas_hatch (canvas, box, pv_color_mix (palette->background, color, 110));
+
+  label.width = pv_canvas_measure_text (canvas, title, PV_TEXT_SMALL) + 12 * scale;
+  label.x = box.x + (box.width - label.width) / 2;
+  if (label.width <= box.width && label.y + label.height <= box.y + box.height)
+    {
+      pv_canvas_fill (canvas, label, palette->background);
+      pv_canvas_draw_text (canvas, label, title, PV_TEXT_SMALL, PV_ALIGN_CENTER, color);
+    }
+}
+
+/* The gaps of one thread, or with PV_NONE those of all. */
+static void
+paint_gaps (const PvPainting *painting, guint32 thread, int y, int height)
+{
+  PvRange view = painting->scene->range;
+  PvBox last = { 0 };
+  guint32 n_gaps;
+  const PvGap *gaps = pv_snapshot_get_gaps (painting->scene->snapshot, &n_gaps);
+
+  for (guint32 i = 0; i < n_gaps; i++)
+    {
+      PvBox box;
+
+      if (gaps[i].thread != thread || gaps[i].range.end_ns < view.start_ns
+          || gaps[i].range.start_ns >= view.end_ns)
+        continue;
+
+      box = pv_painting_place_range (painting, gaps[i].range, y, height);
+      if (box.x != last.x || box.width != last.width)
+        paint_gap (painting, &gaps[i], box);
+      last = box;
+    }
+}
+
+static void
+paint_group (const PvPainting *painting, const PvGroup *group)
+{
+  const PvLane *lanes = painting->scene->layout->lanes + group->first_lane;
+  PvCanvas *canvas = painting->canvas;
+  PvBox area = { 0, pv_painting_place_y (painting, group->y),
+                 painting->plot.x + painting->plot.width, (group->height - 1) * canvas->scale };
+  PvBox clip = pv_canvas_clip (canvas, painting->plot);
+
+  for (guint i = 0; i < group->n_lanes; i++)
+    pv_lane_class_get (lanes[i].kind)->paint (painting, &lanes[i]);
+  paint_gaps (painting, group->id, area.y, area.height);
+  canvas->clip = clip;
+
+  paint_title (painting, group, area);
+  for (guint i = 0; i < group->n_lanes; i++)
+    paint_lane_name (painting, &lanes[i]);
+  pv_canvas_fill (canvas, (PvBox){ 0, area.y + area.height, area.width, canvas->scale },
+                  canvas->palette->grid);
+}
+
+static void
+paint_groups (const PvPainting *painting)
+{
+  const PvLayout *layout = painting->scene->layout;
+  const PvGroup *group = pv_layout_find_group (layout, painting->scene->scroll_y);
+  int bottom = painting->plot.y + painting->plot.height;
+
+  for (; group != NULL && group < layout->groups + layout->n_groups
+         && pv_painting_place_y (painting, group->y) < bottom;
+       group++)
+    paint_group (painting, group);
+}
+
+static void
+outline_span (const PvPainting *painting, const PvPick *span, int thickness, PvColor color)
+{
+  const PvLane *lane = span ? pv_layout_find_track (painting->scene->layout, span->track) : NULL;
+  int scale = painting->canvas->scale;
+  PvBox box;
+
+  if (lane == NULL || span->depth >= lane->n_rows)
+    return;
+
+  box = pv_painting_place_range (
+      painting, (PvRange){ span->start_ns, span->end_ns },
+      pv_painting_place_y (painting, lane->y + (int) span->depth * lane->row_height - 1),
+      (lane->row_height + 1) * scale);
+  box.x -= scale;
+  box.width = MAX (box.width + scale, 2 * thickness * scale);
+  pv_canvas_outline (painting->canvas, box, thickness * scale, color);
+}
+
+static void
+paint_selected_range (const PvPainting *painting, PvRange range)
+{
+  PvCanvas *canvas = painting->canvas;
+  const PvPalette *palette = canvas->palette;
+  int scale = canvas->scale;
+  PvBox box =
+      pv_painting_place_range (painting, range, 0, painting->plot.y + painting->plot.height);
+  g_autofree char *text = pv_format_duration (range.end_ns - range.start_ns);
+  PvBox label = { .y = 2 * scale, .height = (PV_RULER_HEIGHT - 5) * scale };
+
+  if (range.end_ns < painting->scene->range.start_ns
+      || range.start_ns >= painting->scene->range.end_ns)
+    return;
+
+  pv_canvas_tint (canvas, box, palette->accent, 36);
+  pv_canvas_fill (canvas, (PvBox){ box.x, 0, scale, box.height }, palette->accent);
+  pv_canvas_fill (canvas, (PvBox){ box.x + box.width - scale, 0, scale, box.height },
+                  palette->accent);
+
+  label.width = pv_canvas_measure_text (canvas, text, PV_TEXT_SMALL) + 12 * scale;
+  label.x = MAX (MIN (box.x + (box.width - label.width) / 2,
+                      painting->plot.x + painting->plot.width - label.width),
+                 painting->plot.x);
+  pv_canvas_fill (canvas, label, palette->accent);
+  pv_canvas_draw_text (canvas, label, text, PV_TEXT_SMALL, PV_ALIGN_CENTER,
+                       pv_color_get_ink (palette->accent));
+}
+
+void
+pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArray *missing)
+{
+  const PvPalette *palette = canvas->palette;
+  int scale = canvas->scale;
+  int header_height = pv_scene_get_header_height (scene);
+  PvBox all = canvas->clip;
+  PvBox plot = { PV_GUTTER_WIDTH * scale, header_height * scale,
+                 (scene->width - PV_GUTTER_WIDTH) * scale,
+                 (scene->height - header_height) * scale };
+  PvPainting painting = { self, canvas, scene, missing, { scene->range, plot.width }, plot };
+
+  prepare (self, scene->snapshot, palette);
+  pv_canvas_fill (canvas, (PvBox){ 0, plot.y, plot.x, plot.height }, palette->panel);
+  pv_canvas_fill (canvas, plot, palette->background);
+  pv_paint_header (&painting);
+
+  pv_canvas_clip (canvas, plot);
+  pv_paint_grid (&painting);
+  canvas->clip = all;
+
+  pv_canvas_clip (canvas, (PvBox){ 0, plot.y, plot.x + plot.width, plot.height });
+  paint_groups (&painting);
+
+  pv_canvas_clip (canvas, plot);
+  paint_gaps (&painting, PV_NONE, plot.y, plot.height);
+  outline_span (&painting, scene->hovered_span, 1, palette->dim_text);
+  outline_span (&painting, scene->selected_span, 2, palette->text);
+  if (scene->layout->n_groups == 0)
+    pv_canvas_draw_text (canvas, plot,
+                         _("There are no zones to show"), PV_TEXT_TITLE, PV_ALIGN_CENTER,
+                            palette->dim_text);
+  canvas->clip = all;
+
+  pv_canvas_clip (canvas, (PvBox){ plot.x, 0, plot.width, plot.y + plot.height });
+  if (scene->selected_range != NULL)
+    paint_selected_range (&painting, *scene->selected_range);
+  canvas->clip = all;
+
+  pv_canvas_fill (canvas, (PvBox){ plot.x - scale, 0, scale, plot.y + plot.height },
+                  palette->border);
+}

@@ -1,0 +1,25 @@
+/* Paints scenes, and keeps what one painting can reuse from the last. For one thread at a time. */
+#pragma once
+
+#include "timeline/pv-canvas.h"
+#include "timeline/pv-frame-index.h"
+#include "timeline/pv-scene.h"
+
+typedef struct PvPainter PvPainter;
+
+PvPainter *pv_painter_new (void);
+void pv_painter_free (PvPainter *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvPainter, pv_painter_free)
+
+/* Rows that a painting wanted. Visit them with PV_READ_BLOCKING to bring them into memory. */
+typedef struct
+{
+  guint32 track;
+  PvRange range;
+  gint64 resolution_ns;
+} PvRowsRequest;
+
+/* Costs the pixels, whatever the capture's size. With MISSING, an array of PvRowsRequest, it never
+ * reads the disk, and appends what it had to draw coarsely or leave out. */
+void pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArray *missing);

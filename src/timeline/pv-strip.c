@@ -1,0 +1,203 @@
+#include "timeline/pv-strip.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "analysis/pv-units.h"
+#include "timeline/pv-layout.h"
+
+#define MAX_BAR_PITCH 16
+#define TOP_PADDING 6
+#define BOTTOM_PADDING 5
+#define SLACK_PIXELS 2
+#define LINES_TO_TOP 3
+
+void
+pv_strip_constrain (PvStrip *self)
+{
+  double n_frames = pv_frame_index_get_n_frames (self->frames);
+
+  self->n_shown = MAX (MIN (self->n_shown, n_frames), (double) self->width / MAX_BAR_PITCH);
+  self->first = MAX (MIN (self->first, n_frames - self->n_shown), 0);
+}
+
+void
+pv_strip_zoom (PvStrip *self, double x, double factor)
+{
+  double anchor = self->first + self->n_shown * x / self->width;
+
+  self->n_shown *= factor;
+  pv_strip_constrain (self);
+  self->first = anchor - self->n_shown * x / self->width;
+  pv_strip_constrain (self);
+}
+
+void
+pv_strip_reveal_visible (PvStrip *self)
+{
+  guint32 first, end;
+
+  if (!pv_find_frames_in_range (self->snapshot, self->visible, &first, &end))
+    return;
+
+  if (end - first <= self->n_shown)
+    self->first = CLAMP (self->first, end - self->n_shown, first);
+  else
+    self->first = CLAMP (self->first, first, end - self->n_shown);
+  pv_strip_constrain (self);
+}
+
+/* The slowest frame from LEFT up to RIGHT, or PV_NONE. Neighbouring stretches miss no frame. */
+static guint32
+find_slowest (const PvStrip *self, double left, double right)
+{
+  double n_frames = pv_frame_index_get_n_frames (self->frames);
+  double first = MAX (floor (self->first + self->n_shown * left / self->width), 0);
+  double end = floor (self->first + self->n_shown * right / self->width + 1e-6);
+
+  if (first >= n_frames)
+    return PV_NONE;
+  return pv_frame_index_find_slowest (self->frames, (guint32) first,
+                                      (guint32) CLAMP (end, first + 1, n_frames));
+}
+
+guint32
+pv_strip_find_frame (const PvStrip *self, double x)
+{
+  guint32 nearby;
+
+  if (x < 0 || x >= self->width)
+    return PV_NONE;
+
+  x = floor (x);
+  nearby = find_slowest (self, x - SLACK_PIXELS, x + 1 + SLACK_PIXELS);
+  if (self->width < self->n_shown * SLACK_PIXELS && nearby != PV_NONE
+      && pv_frame_index_is_slow (self->frames, nearby))
+    return nearby;
+  return find_slowest (self, x, x + 1);
+}
+
+/* The budget, unless frames are so far from it that they would all be flat or cut off. */
+static double
+choose_line (const PvStrip *self)
+{
+  double typical_ns = (double) MAX (pv_frame_index_get_typical (self->frames), 1);
+  double line_ns = (double) MAX (self->budget_ns, 1);
+
+  while (typical_ns > line_ns * 2.2)
+    line_ns *= 2;
+  while (typical_ns < line_ns / 8)
+    line_ns /= 2;
+  return line_ns;
+}
+
+static int
+frame_to_x (const PvStrip *self, PvBox plot, double frame)
+{
+  double x = ceil ((frame - self->first) * plot.width / self->n_shown);
+
+  return plot.x + (int) CLAMP (x, -8, plot.width + 8);
+}
+
+static void
+paint_bar (const PvStrip *self, PvCanvas *canvas, PvBox bar, guint32 frame, double top_ns)
+{
+  const PvPalette *palette = canvas->palette;
+  double share = (double) pv_frame_index_get_duration (self->frames, frame) / top_ns;
+  int height = MAX ((int) lround (MIN (share, 1) * bar.height), canvas->scale);
+  PvColor color = pv_frame_index_is_slow (self->frames, frame) ? palette->warning : palette->bar;
+
+  bar.y += bar.height - height;
+  bar.height = height;
+  pv_canvas_fill (canvas, bar,
+                  frame == self->hovered ? pv_color_mix (color, palette->text, 128) : color);
+  /* A break shows that the bar goes on past the top. */
+  if (share > 1)
+    pv_canvas_fill (canvas,
+                    (PvBox){ bar.x, bar.y + 3 * canvas->scale, bar.width, 2 * canvas->scale },
+                    palette->background);
+}
+
+static void
+paint_bars (const PvStrip *self, PvCanvas *canvas, PvBox plot, double top_ns)
+{
+  int scale = canvas->scale;
+  int spacing = self->width >= 3.5 * self->n_shown ? scale : 0;
+
+  for (int start = 0, end = 0; start < self->width; start = end)
+    {
+      guint32 frame = find_slowest (self, start, start + 1);
+
+      if (frame == PV_NONE)
+        return;
+      for (end = start + 1; end < self->width && self->width > self->n_shown
+                            && find_slowest (self, end, end + 1) == frame;)
+        end++;
+      paint_bar (
+          self, canvas,
+          (PvBox){ plot.x + start * scale, plot.y, (end - start) * scale - spacing, plot.height },
+          frame, top_ns);
+    }
+}
+
+static void
+paint_line (PvCanvas *canvas, PvBox plot, double line_ns, double top_ns)
+{
+  int scale = canvas->scale;
+  int y = plot.y + plot.height - (int) lround (line_ns / top_ns * plot.height);
+  g_autofree char *duration = pv_format_duration ((gint64) MIN (line_ns, PV_MAX_TIME_NS));
+  g_autofree char *rate = pv_format_number (1e9 / line_ns);
+  g_autofree char *label = g_strdup_printf (_("%s fps · %s"), rate, duration);
+
+  pv_canvas_tint (canvas, (PvBox){ plot.x, y, plot.width, scale }, canvas->palette->text, 56);
+  pv_canvas_draw_text (canvas, (PvBox){ 0, y - 9 * scale, plot.x - 8 * scale, 18 * scale }, label,
+                       PV_TEXT_SMALL, PV_ALIGN_END, canvas->palette->dim_text);
+}
+
+static void
+paint_visible_range (const PvStrip *self, PvCanvas *canvas, PvBox plot)
+{
+  int scale = canvas->scale;
+  PvBox box = { .height = (PV_STRIP_HEIGHT - 1) * scale };
+  guint32 first, end;
+
+  if (!pv_find_frames_in_range (self->snapshot, self->visible, &first, &end))
+    return;
+
+  box.x = frame_to_x (self, plot, first);
+  box.width = frame_to_x (self, plot, end) - box.x;
+  if (box.width < 5 * scale)
+    {
+      box.x -= (5 * scale - box.width) / 2;
+      box.width = 5 * scale;
+    }
+  pv_canvas_tint (canvas, box, canvas->palette->accent, 28);
+  pv_canvas_fill (canvas, (PvBox){ box.x, box.height - 3 * scale, box.width, 3 * scale },
+                  canvas->palette->accent);
+}
+
+void
+pv_strip_paint (const PvStrip *self, PvCanvas *canvas)
+{
+  const PvPalette *palette = canvas->palette;
+  int scale = canvas->scale;
+  int height = PV_STRIP_HEIGHT * scale;
+  PvBox plot = { PV_GUTTER_WIDTH * scale, TOP_PADDING * scale, self->width * scale,
+                 height - (TOP_PADDING + BOTTOM_PADDING) * scale };
+  double line_ns = choose_line (self);
+  PvBox clip;
+
+  pv_canvas_fill (canvas, (PvBox){ 0, 0, plot.x, height }, palette->panel);
+  pv_canvas_fill (canvas, (PvBox){ plot.x, 0, plot.width, height }, palette->background);
+  pv_canvas_fill (canvas, (PvBox){ plot.x - scale, 0, scale, height }, palette->border);
+  pv_canvas_fill (canvas, (PvBox){ 0, height - scale, plot.x + plot.width, scale },
+                  palette->border);
+
+  clip = pv_canvas_clip (canvas, (PvBox){ plot.x, 0, plot.width, height });
+  paint_visible_range (self, canvas, plot);
+  paint_bars (self, canvas, plot, LINES_TO_TOP * line_ns);
+  canvas->clip = clip;
+
+  for (int i = 1; i < LINES_TO_TOP; i++)
+    paint_line (canvas, plot, i * line_ns, LINES_TO_TOP * line_ns);
+}

@@ -1,0 +1,32 @@
+/* The frame strip: a bar per frame, or per column for the slowest of the frames that share it. */
+#pragma once
+
+#include "timeline/pv-canvas.h"
+#include "timeline/pv-frame-index.h"
+
+#define PV_STRIP_HEIGHT 72
+#define PV_DEFAULT_BUDGET_NS 16666667
+
+/* It owns nothing. Sizes are logical pixels, and x counts from the gutter's right edge. */
+typedef struct
+{
+  const PvSnapshot *snapshot;
+  const PvFrameIndex *frames; /* up to date with the snapshot */
+  int width;                  /* more than 0, without the gutter */
+  double first;               /* the frame at the left edge */
+  double n_shown;             /* the frames that fit in the width */
+  gint64 budget_ns;
+  PvRange visible; /* in the timeline */
+  guint32 hovered; /* or PV_NONE */
+} PvStrip;
+
+/* Brings `first` and `n_shown` within their limits; G_MAXDOUBLE gives the end, and all frames. */
+void pv_strip_constrain (PvStrip *self);
+/* A FACTOR below 1 zooms in. The frame at X stays there. */
+void pv_strip_zoom (PvStrip *self, double x, double factor);
+/* Moves as little as it can to show some of the visible range. */
+void pv_strip_reveal_visible (PvStrip *self);
+/* The frame whose bar is at X, or a slow one right beside it, or PV_NONE. */
+guint32 pv_strip_find_frame (const PvStrip *self, double x);
+/* With its gutter. Costs the columns, whatever the number of frames. */
+void pv_strip_paint (const PvStrip *self, PvCanvas *canvas);

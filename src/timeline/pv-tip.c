@@ -1,0 +1,134 @@
+#include "timeline/pv-tip.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/pv-units.h"
+#include "timeline/pv-ruler.h"
+
+#define MAX_CHARACTERS 200
+
+PvTip *
+pv_tip_new (void)
+{
+  PvTip *self = g_new0 (PvTip, 1);
+
+  self->names = g_ptr_array_new_with_free_func (g_free);
+  self->values = g_ptr_array_new_with_free_func (g_free);
+  return self;
+}
+
+void
+pv_tip_free (PvTip *self)
+{
+  g_free (self->title);
+  g_ptr_array_unref (self->names);
+  g_ptr_array_unref (self->values);
+  g_free (self);
+}
+
+static char *
+dup_line (const char *text)
+{
+  g_autofree char *head = NULL;
+  g_autofree char *line = NULL;
+
+  if (g_utf8_strlen (text, -1) <= MAX_CHARACTERS)
+    return pv_format_name (text);
+
+  head = g_utf8_substring (text, 0, MAX_CHARACTERS);
+  line = pv_format_name (head);
+  return g_strconcat (line, "…", NULL);
+}
+
+void
+pv_tip_set_title (PvTip *self, const char *title)
+{
+  g_free (self->title);
+  self->title = dup_line (title);
+}
+
+void
+pv_tip_add (PvTip *self, const char *name, const char *value)
+{
+  g_ptr_array_add (self->names, g_strdup (name));
+  g_ptr_array_add (self->values, dup_line (value));
+}
+
+void
+pv_tip_add_duration (PvTip *self, const char *name, gint64 duration_ns)
+{
+  g_autofree char *text = pv_format_duration (duration_ns);
+
+  pv_tip_add (self, name, text);
+}
+
+void
+pv_tip_add_thread (PvTip *self, const PvSnapshot *snapshot, guint32 thread)
+{
+  g_autofree char *label = pv_snapshot_dup_thread_label (snapshot, thread);
+
+  pv_tip_add (self, _("Thread"), label);
+}
+
+void
+pv_tip_add_start (PvTip *self, const PvSnapshot *snapshot, gint64 start_ns)
+{
+  g_autofree char *clock =
+      pv_ruler_dup_clock (start_ns - pv_snapshot_get_range (snapshot).start_ns, 1000);
+
+  pv_tip_add (self, _("Start"), clock);
+}
+
+PvTip *
+pv_tip_new_for_frame (const PvSnapshot *snapshot, guint32 frame)
+{
+  PvRange range = pv_snapshot_get_frame (snapshot, frame);
+  gint64 duration_ns = range.end_ns - range.start_ns;
+  PvTip *self = pv_tip_new ();
+
+  self->title = g_strdup_printf (_("Frame %u"), frame);
+  pv_tip_add_duration (self, _("Time"), duration_ns);
+  if (duration_ns > 0)
+    {
+      g_autofree char *rate = pv_format_number (1e9 / (double) duration_ns);
+      g_autofree char *text = g_strdup_printf (_("%s fps"), rate);
+
+      pv_tip_add (self, _("Rate"), text);
+    }
+  pv_tip_add_start (self, snapshot, range.start_ns);
+  return self;
+}
+
+const char *
+pv_gap_get_title (const PvGap *gap)
+{
+  static const char *const titles[PV_N_GAP_KINDS] = {
+    [PV_GAP_DROPPED] =
+        N_("Events dropped"), [PV_GAP_LOST_SWITCHES] =
+                                   N_("Context switches lost"),
+                                       [PV_GAP_NOT_RECEIVED] =
+                                           N_("Not received"), [PV_GAP_DAMAGED] =
+                                                                    N_("Damaged in the file"),
+                                           };
+
+  return _(titles[gap->kind]);
+}
+
+PvTip *
+pv_tip_new_for_gap (const PvSnapshot *snapshot, const PvGap *gap)
+{
+  PvTip *self = pv_tip_new ();
+
+  pv_tip_set_title (self, pv_gap_get_title (gap));
+  pv_tip_add_duration (self, _("Time"), gap->range.end_ns - gap->range.start_ns);
+  pv_tip_add_start (self, snapshot, gap->range.start_ns);
+  if (gap->n_events > 0)
+    {
+      g_autofree char *count = pv_format_integer (gap->n_events);
+
+      pv_tip_add (self, _("Events"), count);
+    }
+  if (gap->thread != PV_NONE)
+    pv_tip_add_thread (self, snapshot, gap->thread);
+  return self;
+}
