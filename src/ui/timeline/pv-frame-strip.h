@@ -1,4 +1,4 @@
-/* A bar per frame of a document. It asks for the height that it needs. */
+/* A bar per frame of a document. It asks for its height, and hides while there are no frames. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,0 +1,24 @@
+/* Lets a widget paint on a PvCanvas, in the system's style and at the monitor's scale. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "timeline/pv-canvas.h"
+#include "timeline/pv-tip.h"
+
+typedef struct PvBackdrop PvBackdrop;
+
+/* WIDGET owns the result, and is redrawn when the style changes. */
+PvBackdrop *pv_backdrop_new (GtkWidget *widget);
+void pv_backdrop_free (PvBackdrop *self);
+
+/* The canvas covers the widget, and every pixel of it must be painted. */
+PvCanvas *pv_backdrop_begin (PvBackdrop *self);
+void pv_backdrop_end (PvBackdrop *self, GtkSnapshot *snapshot);
+
+/* For a "query-tooltip" handler. TIP may be NULL, which returns FALSE. */
+gboolean pv_tooltip_show_tip (GtkTooltip *tooltip, const PvTip *tip);
+
+/* What a scroll of DELTA in the controller's unit stands for. */
+double pv_scroll_to_pixels (GtkEventControllerScroll *controller, double delta);
+double pv_scroll_to_zoom (GtkEventControllerScroll *controller, double delta);

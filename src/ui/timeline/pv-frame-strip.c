@@ -1,0 +1,361 @@
+#include "ui/timeline/pv-frame-strip.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "timeline/pv-layout.h"
+#include "timeline/pv-strip.h"
+#include "ui/timeline/pv-backdrop.h"
+
+#define LIVE_BAR_PITCH 4
+#define DRAG_THRESHOLD 4
+
+struct _PvFrameStrip
+{
+  GtkWidget parent_instance;
+
+  PvDocument *document;
+  GSignalGroup *document_signals;
+  PvBackdrop *backdrop;
+  PvFrameIndex *frames;
+
+  double first;
+  double n_shown; /* 0 until the user zooms */
+  guint32 hovered;
+
+  double pointer_x; /* from the gutter's edge */
+  double drag_first;
+  double pinch_scale;
+  gboolean drag_pans;
+  gboolean has_moved;
+};
+
+G_DEFINE_FINAL_TYPE (PvFrameStrip, pv_frame_strip, GTK_TYPE_WIDGET)
+
+enum
+{
+  PROP_DOCUMENT = 1
+};
+
+GtkWidget *
+pv_frame_strip_new (PvDocument *document)
+{
+  return g_object_new (PV_TYPE_FRAME_STRIP, "document", document, NULL);
+}
+
+static PvSnapshot *
+get_snapshot (PvFrameStrip *self)
+{
+  return self->document != NULL ? pv_document_get_snapshot (self->document) : NULL;
+}
+
+/* FALSE when nothing is shown. */
+static gboolean
+get_strip (PvFrameStrip *self, PvStrip *strip)
+{
+  PvSnapshot *snapshot = get_snapshot (self);
+  int width = gtk_widget_get_width (GTK_WIDGET (self)) - PV_GUTTER_WIDTH;
+
+  if (snapshot == NULL || width <= 0)
+    return FALSE;
+
+  pv_frame_index_update (self->frames, snapshot);
+  *strip =
+      (PvStrip){ .snapshot = snapshot,
+                 .frames = self->frames,
+                 .width = width,
+                 .first = pv_document_get_following (self->document) ? G_MAXDOUBLE : self->first,
+                 .n_shown = self->n_shown > 0 ? self->n_shown : G_MAXDOUBLE,
+                 .budget_ns = pv_document_get_frame_budget_ns (self->document),
+                 .visible = pv_document_get_visible_range (self->document),
+                 .hovered = self->hovered };
+  pv_strip_constrain (strip);
+
+  /* Bars of a fixed width scroll by, where fitting all of them would make them shimmer. */
+  if (self->n_shown == 0 && pv_document_get_live (self->document))
+    {
+      strip->n_shown = (double) width / LIVE_BAR_PITCH;
+      strip->first = pv_document_get_following (self->document) ? G_MAXDOUBLE : self->first;
+      strip->first =
+          MAX (MIN (strip->first, pv_snapshot_get_n_frames (snapshot) - strip->n_shown), 0);
+    }
+  self->first = strip->first;
+  return TRUE;
+}
+
+static void
+move_to (PvFrameStrip *self, double first)
+{
+  pv_document_set_following (self->document, FALSE);
+  self->first = first;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+zoom (PvFrameStrip *self, PvStrip *strip, double factor)
+{
+  pv_strip_zoom (strip, MAX (self->pointer_x, 0), factor);
+  self->first = strip->first;
+  /* Zoomed all the way out, it goes on showing everything as frames arrive. */
+  self->n_shown = factor > 1 && strip->n_shown >= pv_snapshot_get_n_frames (strip->snapshot)
+                      ? G_MAXDOUBLE
+                      : strip->n_shown;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+go_to_frame_at (PvFrameStrip *self, const PvStrip *strip, double x)
+{
+  guint32 frame = pv_strip_find_frame (strip, x - PV_GUTTER_WIDTH);
+
+  if (frame != PV_NONE)
+    pv_document_zoom_to (self->document, pv_snapshot_get_frame (strip->snapshot, frame));
+}
+
+static gboolean
+on_scroll (GtkEventControllerScroll *controller, double dx, double dy, PvFrameStrip *self)
+{
+  PvStrip strip;
+
+  if (!get_strip (self, &strip))
+    return GDK_EVENT_PROPAGATE;
+
+  if (fabs (dx) > fabs (dy))
+    move_to (self,
+             strip.first + pv_scroll_to_pixels (controller, dx) * strip.n_shown / strip.width);
+  else if (dy != 0)
+    zoom (self, &strip, pv_scroll_to_zoom (controller, dy));
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_pinch_begin (PvFrameStrip *self)
+{
+  self->pinch_scale = 1;
+}
+
+static void
+on_pinch (PvFrameStrip *self, double scale)
+{
+  PvStrip strip;
+
+  if (scale <= 0 || !get_strip (self, &strip))
+    return;
+
+  zoom (self, &strip, self->pinch_scale / scale);
+  self->pinch_scale = scale;
+}
+
+static void
+set_hovered (PvFrameStrip *self, guint32 frame)
+{
+  if (frame != self->hovered)
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+  self->hovered = frame;
+}
+
+static void
+on_motion (PvFrameStrip *self, double x)
+{
+  PvStrip strip;
+
+  self->pointer_x = x - PV_GUTTER_WIDTH;
+  if (get_strip (self, &strip))
+    set_hovered (self, pv_strip_find_frame (&strip, self->pointer_x));
+}
+
+static void
+on_leave (PvFrameStrip *self)
+{
+  set_hovered (self, PV_NONE);
+}
+
+static void
+on_drag_begin (GtkGestureSingle *gesture, double x, G_GNUC_UNUSED double y, PvFrameStrip *self)
+{
+  GdkModifierType modifiers =
+      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
+  PvStrip strip;
+
+  self->has_moved = FALSE;
+  self->drag_pans = gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY
+                    || (modifiers & GDK_SHIFT_MASK) != 0;
+  if (!get_strip (self, &strip))
+    return;
+
+  self->drag_first = strip.first;
+  if (!self->drag_pans)
+    go_to_frame_at (self, &strip, x);
+}
+
+/* The primary button scrubs through the frames. */
+static void
+on_drag_update (GtkGestureDrag *gesture, double dx, G_GNUC_UNUSED double dy, PvFrameStrip *self)
+{
+  PvStrip strip;
+  double x;
+
+  self->has_moved |= fabs (dx) >= DRAG_THRESHOLD;
+  if (!self->has_moved || !get_strip (self, &strip))
+    return;
+
+  if (self->drag_pans)
+    move_to (self, self->drag_first - dx * strip.n_shown / strip.width);
+  else if (gtk_gesture_drag_get_start_point (gesture, &x, NULL))
+    go_to_frame_at (self, &strip, x + dx);
+}
+
+static void
+on_snapshot_changed (PvFrameStrip *self)
+{
+  PvSnapshot *snapshot = get_snapshot (self);
+
+  gtk_widget_set_visible (GTK_WIDGET (self),
+                          snapshot != NULL && pv_snapshot_get_n_frames (snapshot) > 0);
+}
+
+/* The bar under a scrubbing pointer must not move. */
+static void
+on_visible_range_changed (PvFrameStrip *self)
+{
+  PvStrip strip;
+
+  if (self->hovered != PV_NONE || pv_document_get_following (self->document)
+      || !get_strip (self, &strip))
+    return;
+
+  pv_strip_reveal_visible (&strip);
+  self->first = strip.first;
+}
+
+static void
+pv_frame_strip_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  PvFrameStrip *self = PV_FRAME_STRIP (widget);
+  PvStrip strip;
+
+  if (!get_strip (self, &strip))
+    return;
+
+  pv_strip_paint (&strip, pv_backdrop_begin (self->backdrop));
+  pv_backdrop_end (self->backdrop, snapshot);
+}
+
+static gboolean
+pv_frame_strip_query_tooltip (GtkWidget *widget, int x, G_GNUC_UNUSED int y, gboolean by_keyboard,
+                              GtkTooltip *tooltip)
+{
+  g_autoptr (PvTip) tip = NULL;
+  PvStrip strip;
+  guint32 frame;
+
+  if (by_keyboard || !get_strip (PV_FRAME_STRIP (widget), &strip))
+    return FALSE;
+
+  frame = pv_strip_find_frame (&strip, x - PV_GUTTER_WIDTH);
+  if (frame != PV_NONE)
+    tip = pv_tip_new_for_frame (strip.snapshot, frame);
+  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 12, 0, 24, PV_STRIP_HEIGHT });
+  return pv_tooltip_show_tip (tooltip, tip);
+}
+
+static void
+pv_frame_strip_set_property (GObject *object, G_GNUC_UNUSED guint id, const GValue *value,
+                             G_GNUC_UNUSED GParamSpec *spec)
+{
+  PvFrameStrip *self = PV_FRAME_STRIP (object);
+
+  g_set_object (&self->document, g_value_get_object (value));
+  g_signal_group_set_target (self->document_signals, self->document);
+  self->first = 0;
+  self->n_shown = 0;
+  on_snapshot_changed (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+pv_frame_strip_get_property (GObject *object, G_GNUC_UNUSED guint id, GValue *value,
+                             G_GNUC_UNUSED GParamSpec *spec)
+{
+  g_value_set_object (value, PV_FRAME_STRIP (object)->document);
+}
+
+static void
+pv_frame_strip_dispose (GObject *object)
+{
+  PvFrameStrip *self = PV_FRAME_STRIP (object);
+
+  g_clear_object (&self->document_signals);
+  g_clear_object (&self->document);
+  g_clear_pointer (&self->backdrop, pv_backdrop_free);
+  g_clear_pointer (&self->frames, pv_frame_index_free);
+  G_OBJECT_CLASS (pv_frame_strip_parent_class)->dispose (object);
+}
+
+static void
+pv_frame_strip_class_init (PvFrameStripClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->set_property = pv_frame_strip_set_property;
+  object_class->get_property = pv_frame_strip_get_property;
+  object_class->dispose = pv_frame_strip_dispose;
+  widget_class->snapshot = pv_frame_strip_snapshot;
+  widget_class->query_tooltip = pv_frame_strip_query_tooltip;
+  g_object_class_install_property (
+      object_class, PROP_DOCUMENT,
+      g_param_spec_object ("document", NULL, NULL, PV_TYPE_DOCUMENT,
+                           G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS));
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void
+add_controllers (PvFrameStrip *self)
+{
+  GtkEventController *scroll =
+      gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+  GtkGesture *drag = gtk_gesture_drag_new ();
+  GtkGesture *pinch = gtk_gesture_zoom_new ();
+
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (drag), 0);
+  g_signal_connect (scroll, "scroll", G_CALLBACK (on_scroll), self);
+  g_signal_connect_swapped (motion, "enter", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
+  g_signal_connect (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
+  g_signal_connect (drag, "drag-update", G_CALLBACK (on_drag_update), self);
+  g_signal_connect_swapped (pinch, "begin", G_CALLBACK (on_pinch_begin), self);
+  g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (on_pinch), self);
+
+  gtk_widget_add_controller (GTK_WIDGET (self), scroll);
+  gtk_widget_add_controller (GTK_WIDGET (self), motion);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (pinch));
+}
+
+static void
+pv_frame_strip_init (PvFrameStrip *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->backdrop = pv_backdrop_new (widget);
+  self->frames = pv_frame_index_new ();
+  self->hovered = PV_NONE;
+
+  self->document_signals = g_signal_group_new (PV_TYPE_DOCUMENT);
+  g_signal_group_connect_swapped (self->document_signals, "notify::snapshot",
+                                  G_CALLBACK (on_snapshot_changed), self);
+  g_signal_group_connect_swapped (self->document_signals, "notify::visible-range",
+                                  G_CALLBACK (on_visible_range_changed), self);
+  g_signal_group_connect_swapped (self->document_signals, "notify",
+                                  G_CALLBACK (gtk_widget_queue_draw), self);
+
+  gtk_widget_set_size_request (widget, -1, PV_STRIP_HEIGHT);
+  gtk_widget_set_valign (widget, GTK_ALIGN_START);
+  gtk_widget_set_has_tooltip (widget, TRUE);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _("Frame times"), -1);
+  add_controllers (self);
+}

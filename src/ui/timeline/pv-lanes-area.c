@@ -1,0 +1,380 @@
+#include "ui/timeline/pv-lanes-area.h"
+
+#include <glib/gi18n.h>
+
+#include "timeline/pv-hit.h"
+#include "timeline/pv-painter.h"
+#include "ui/timeline/pv-backdrop.h"
+
+#define MIN_PLOT_WIDTH 64
+#define SCROLL_STEP 54
+
+struct _PvLanesArea
+{
+  GtkWidget parent_instance;
+
+  PvDocument *document;
+  GSignalGroup *document_signals;
+  GtkAdjustment *adjustment;
+  PvBackdrop *backdrop;
+  PvPainter *painter;
+
+  PvSnapshot *snapshot; /* that the layout is of */
+  PvArrangement *arrangement;
+  PvLayout *layout;
+
+  PvPick hovered;
+  gboolean has_hovered;
+  PvPick revealed; /* the selection that was last scrolled to */
+
+  GCancellable *fetch;  /* while one runs */
+  GArray *last_missing; /* PvRowsRequest */
+  guint n_repeats;      /* of the same fetch */
+};
+
+G_DEFINE_FINAL_TYPE (PvLanesArea, pv_lanes_area, GTK_TYPE_WIDGET)
+
+PvDocument *
+pv_lanes_area_get_document (PvLanesArea *self)
+{
+  return self->document;
+}
+
+GtkAdjustment *
+pv_lanes_area_get_adjustment (PvLanesArea *self)
+{
+  return self->adjustment;
+}
+
+gboolean
+pv_lanes_area_has_lanes (PvLanesArea *self)
+{
+  return self->layout != NULL && self->layout->n_groups > 0;
+}
+
+gboolean
+pv_lanes_area_get_scene (PvLanesArea *self, PvScene *scene)
+{
+  if (self->layout == NULL || gtk_widget_get_width (GTK_WIDGET (self)) <= PV_GUTTER_WIDTH)
+    return FALSE;
+
+  *scene = (PvScene){ .snapshot = self->snapshot,
+                      .layout = self->layout,
+                      .range = pv_document_get_visible_range (self->document),
+                      .width = gtk_widget_get_width (GTK_WIDGET (self)),
+                      .height = gtk_widget_get_height (GTK_WIDGET (self)),
+                      .scroll_y = (int) gtk_adjustment_get_value (self->adjustment),
+                      .selected_range = pv_document_get_selected_range (self->document),
+                      .selected_span = pv_document_get_selected_span (self->document),
+                      .hovered_span = self->has_hovered ? &self->hovered : NULL };
+  return TRUE;
+}
+
+static void
+update_adjustment (PvLanesArea *self)
+{
+  PvScene scene;
+  int page;
+
+  if (!pv_lanes_area_get_scene (self, &scene))
+    return;
+
+  page = MAX (scene.height - pv_scene_get_header_height (&scene), 1);
+  gtk_adjustment_configure (self->adjustment, scene.scroll_y, 0, MAX (scene.layout->height, page),
+                            SCROLL_STEP, page * 0.9, page);
+}
+
+static void
+update_layout (PvLanesArea *self)
+{
+  g_clear_pointer (&self->layout, pv_layout_free);
+  if (self->snapshot != NULL)
+    self->layout = pv_layout_new (self->snapshot, self->arrangement);
+  update_adjustment (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+pv_lanes_area_set_collapsed (PvLanesArea *self, guint32 group, gboolean collapsed)
+{
+  pv_arrangement_set_collapsed (self->arrangement, group, collapsed);
+  update_layout (self);
+}
+
+static gboolean
+is_same_span (const PvPick *a, const PvPick *b)
+{
+  return a->track == b->track && a->depth == b->depth && a->start_ns == b->start_ns;
+}
+
+void
+pv_lanes_area_set_hovered (PvLanesArea *self, const PvPick *span)
+{
+  if (span == NULL ? !self->has_hovered : self->has_hovered && is_same_span (span, &self->hovered))
+    return;
+
+  self->has_hovered = span != NULL;
+  if (span != NULL)
+    self->hovered = *span;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_snapshot_changed (PvLanesArea *self)
+{
+  PvSnapshot *snapshot = self->document ? pv_document_get_snapshot (self->document) : NULL;
+
+  if (snapshot == NULL || self->snapshot == NULL
+      || !pv_snapshot_is_same_capture (snapshot, self->snapshot))
+    {
+      g_clear_pointer (&self->arrangement, pv_arrangement_free);
+      self->arrangement = pv_arrangement_new ();
+      self->has_hovered = FALSE;
+      gtk_adjustment_set_value (self->adjustment, 0);
+    }
+
+  g_clear_pointer (&self->snapshot, pv_snapshot_unref);
+  self->snapshot = snapshot != NULL ? pv_snapshot_ref (snapshot) : NULL;
+  update_layout (self);
+}
+
+/* Whichever view selects a span, its row comes into view. */
+static void
+on_selected_span_changed (PvLanesArea *self)
+{
+  const PvPick *span = pv_document_get_selected_span (self->document);
+  const PvLane *lane;
+  int y;
+
+  if (span == NULL)
+    self->revealed.track = PV_NONE;
+  if (span == NULL || self->layout == NULL || is_same_span (span, &self->revealed)
+      || span->track >= pv_snapshot_get_n_tracks (self->snapshot))
+    return;
+
+  self->revealed = *span;
+  lane = pv_layout_find_track (self->layout, span->track);
+  if (lane == NULL || span->depth >= lane->n_rows)
+    {
+      pv_lanes_area_set_collapsed (
+          self, pv_track_get_group (pv_snapshot_get_track (self->snapshot, span->track)), FALSE);
+      lane = pv_layout_find_track (self->layout, span->track);
+    }
+  if (lane == NULL)
+    return;
+
+  y = lane->y + (int) span->depth * lane->row_height;
+  gtk_adjustment_clamp_page (self->adjustment, y, y + lane->row_height);
+}
+
+static void
+on_visible_range_changed (PvLanesArea *self)
+{
+  pv_lanes_area_set_hovered (self, NULL);
+}
+
+void
+pv_lanes_area_set_document (PvLanesArea *self, PvDocument *document)
+{
+  g_set_object (&self->document, document);
+  g_signal_group_set_target (self->document_signals, document);
+  on_snapshot_changed (self);
+}
+
+typedef struct
+{
+  PvSnapshot *snapshot;
+  GArray *requests;
+} Fetch;
+
+static void
+free_fetch (gpointer data)
+{
+  Fetch *fetch = data;
+
+  pv_snapshot_unref (fetch->snapshot);
+  g_array_unref (fetch->requests);
+  g_free (fetch);
+}
+
+static void
+ignore_rows (G_GNUC_UNUSED const PvRows *rows, G_GNUC_UNUSED gpointer data)
+{
+}
+
+static void
+fetch_in_thread (GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
+                 GCancellable *cancellable)
+{
+  const Fetch *fetch = data;
+
+  for (guint i = 0; i < fetch->requests->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const PvRowsRequest *request = &g_array_index (fetch->requests, PvRowsRequest, i);
+
+      pv_snapshot_visit_rows (fetch->snapshot, request->track, request->range,
+                              request->resolution_ns, PV_READ_BLOCKING, ignore_rows, NULL);
+    }
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+on_fetched (GObject *source, G_GNUC_UNUSED GAsyncResult *result, G_GNUC_UNUSED gpointer data)
+{
+  PvLanesArea *self = PV_LANES_AREA (source);
+
+  g_clear_object (&self->fetch);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static gboolean
+is_same_view (const GArray *a, const GArray *b)
+{
+  const PvRowsRequest *first = &g_array_index (a, PvRowsRequest, 0);
+  const PvRowsRequest *second = &g_array_index (b, PvRowsRequest, 0);
+
+  return first->range.start_ns == second->range.start_ns
+         && first->range.end_ns == second->range.end_ns;
+}
+
+static void
+fetch_missing (PvLanesArea *self, GArray *missing)
+{
+  enum
+  {
+    MAX_REPEATS = 3
+  };
+  g_autoptr (GTask) task = NULL;
+  Fetch *fetch;
+
+  if (missing->len == 0)
+    g_clear_pointer (&self->last_missing, g_array_unref);
+  if (missing->len == 0 || self->fetch != NULL)
+    return;
+
+  /* A view that needs more than the cache holds stays coarse, instead of reading for ever. */
+  if (self->last_missing == NULL || !is_same_view (missing, self->last_missing))
+    self->n_repeats = 0;
+  else if (++self->n_repeats > MAX_REPEATS)
+    {
+      self->n_repeats = 0;
+      return;
+    }
+  g_clear_pointer (&self->last_missing, g_array_unref);
+  self->last_missing = g_array_ref (missing);
+
+  fetch = g_new (Fetch, 1);
+  *fetch = (Fetch){ pv_snapshot_ref (self->snapshot), g_array_ref (missing) };
+  self->fetch = g_cancellable_new ();
+  task = g_task_new (self, self->fetch, on_fetched, NULL);
+  g_task_set_task_data (task, fetch, free_fetch);
+  g_task_run_in_thread (task, fetch_in_thread);
+}
+
+static void
+pv_lanes_area_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  PvLanesArea *self = PV_LANES_AREA (widget);
+  g_autoptr (GArray) missing = g_array_new (FALSE, FALSE, sizeof (PvRowsRequest));
+  PvScene scene;
+
+  if (!pv_lanes_area_get_scene (self, &scene) || scene.height == 0)
+    return;
+
+  pv_painter_paint (self->painter, pv_backdrop_begin (self->backdrop), &scene, missing);
+  pv_backdrop_end (self->backdrop, snapshot);
+  fetch_missing (self, missing);
+}
+
+static gboolean
+pv_lanes_area_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                             GtkTooltip *tooltip)
+{
+  g_autoptr (PvTip) tip = NULL;
+  PvScene scene;
+  PvHit hit;
+
+  if (by_keyboard || !pv_lanes_area_get_scene (PV_LANES_AREA (widget), &scene))
+    return FALSE;
+
+  hit = pv_scene_hit (&scene, x, y);
+  tip = pv_hit_dup_tip (&hit, scene.snapshot);
+  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 12, y - 8, 24, 24 });
+  return pv_tooltip_show_tip (tooltip, tip);
+}
+
+static void
+pv_lanes_area_size_allocate (GtkWidget *widget, G_GNUC_UNUSED int width, G_GNUC_UNUSED int height,
+                             G_GNUC_UNUSED int baseline)
+{
+  update_adjustment (PV_LANES_AREA (widget));
+}
+
+static void
+pv_lanes_area_dispose (GObject *object)
+{
+  PvLanesArea *self = PV_LANES_AREA (object);
+
+  g_cancellable_cancel (self->fetch);
+  pv_lanes_area_set_document (self, NULL);
+  G_OBJECT_CLASS (pv_lanes_area_parent_class)->dispose (object);
+}
+
+static void
+pv_lanes_area_finalize (GObject *object)
+{
+  PvLanesArea *self = PV_LANES_AREA (object);
+
+  g_object_unref (self->document_signals);
+  g_object_unref (self->adjustment);
+  pv_backdrop_free (self->backdrop);
+  pv_painter_free (self->painter);
+  pv_arrangement_free (self->arrangement);
+  g_clear_pointer (&self->last_missing, g_array_unref);
+  G_OBJECT_CLASS (pv_lanes_area_parent_class)->finalize (object);
+}
+
+static void
+pv_lanes_area_class_init (PvLanesAreaClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = pv_lanes_area_dispose;
+  G_OBJECT_CLASS (klass)->finalize = pv_lanes_area_finalize;
+  widget_class->snapshot = pv_lanes_area_snapshot;
+  widget_class->query_tooltip = pv_lanes_area_query_tooltip;
+  widget_class->size_allocate = pv_lanes_area_size_allocate;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+}
+
+static void
+pv_lanes_area_init (PvLanesArea *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->backdrop = pv_backdrop_new (widget);
+  self->painter = pv_painter_new ();
+  self->arrangement = pv_arrangement_new ();
+  self->revealed.track = PV_NONE;
+  self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (gtk_widget_queue_draw),
+                           self, G_CONNECT_SWAPPED);
+
+  self->document_signals = g_signal_group_new (PV_TYPE_DOCUMENT);
+  g_signal_group_connect_swapped (self->document_signals, "notify::snapshot",
+                                  G_CALLBACK (on_snapshot_changed), self);
+  g_signal_group_connect_swapped (self->document_signals, "notify::selected-span",
+                                  G_CALLBACK (on_selected_span_changed), self);
+  g_signal_group_connect_swapped (self->document_signals, "notify::visible-range",
+                                  G_CALLBACK (on_visible_range_changed), self);
+  g_signal_group_connect_swapped (self->document_signals, "notify",
+                                  G_CALLBACK (gtk_widget_queue_draw), self);
+
+  gtk_widget_set_size_request (widget, PV_GUTTER_WIDTH + MIN_PLOT_WIDTH,
+                               PV_RULER_HEIGHT + PV_FRAME_ROW_HEIGHT + 2 * PV_TITLE_HEIGHT);
+  gtk_widget_set_focusable (widget, TRUE);
+  gtk_widget_set_has_tooltip (widget, TRUE);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _("Timeline"), -1);
+  pv_lanes_input_attach (self);
+}

@@ -1,0 +1,382 @@
+/* Turns the pointer and the keyboard into changes of the document. */
+
+#include <math.h>
+
+#include "timeline/pv-hit.h"
+#include "ui/timeline/pv-backdrop.h"
+#include "ui/timeline/pv-lanes-area.h"
+
+#define DRAG_THRESHOLD 4
+#define KEY_ZOOM 1.25
+#define KEY_PAN 0.1 /* of the width */
+#define FIT_MARGIN 0.02
+
+typedef enum
+{
+  DRAG_NONE,
+  DRAG_SELECT,
+  DRAG_PAN,
+} DragKind;
+
+typedef struct
+{
+  PvLanesArea *area;
+  double pointer_x; /* from the gutter's edge; NAN when the pointer is elsewhere */
+  double pointer_y;
+  DragKind drag;
+  gboolean has_moved;
+  /* A gesture works from where it began, so that rounding does not add up. */
+  PvViewport start_viewport;
+  double start_x;
+  int start_scroll_y;
+} Input;
+
+static PvDocument *
+get_document (const Input *self)
+{
+  return pv_lanes_area_get_document (self->area);
+}
+
+static void
+show_range (const Input *self, PvRange range)
+{
+  pv_document_set_following (get_document (self), FALSE);
+  pv_document_set_visible_range (get_document (self), range);
+}
+
+static void
+zoom (const Input *self, const PvScene *scene, double factor)
+{
+  PvViewport viewport = pv_scene_get_viewport (scene);
+  double x = isnan (self->pointer_x) ? viewport.width / 2 : MAX (self->pointer_x, 0);
+
+  show_range (self,
+              pv_viewport_zoom (&viewport, x, factor, pv_snapshot_get_range (scene->snapshot)));
+}
+
+static void
+pan (const Input *self, const PvScene *scene, double pixels)
+{
+  PvViewport viewport = pv_scene_get_viewport (scene);
+  double nanosecond = viewport.width / (double) pv_viewport_get_span (&viewport);
+
+  show_range (self, pv_viewport_pan (&viewport, copysign (MAX (fabs (pixels), nanosecond), pixels),
+                                     pv_snapshot_get_range (scene->snapshot)));
+}
+
+static void
+scroll_lanes (const Input *self, double pixels)
+{
+  GtkAdjustment *adjustment = pv_lanes_area_get_adjustment (self->area);
+
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment) + pixels);
+}
+
+static gboolean
+has_modifier (gpointer controller, GdkModifierType modifier)
+{
+  return (gtk_event_controller_get_current_event_state (controller) & modifier) != 0;
+}
+
+static gboolean
+on_scroll (GtkEventControllerScroll *controller, double dx, double dy, Input *self)
+{
+  PvScene scene;
+
+  if (!pv_lanes_area_get_scene (self->area, &scene))
+    return GDK_EVENT_PROPAGATE;
+  if (dx == 0 && dy == 0)
+    return GDK_EVENT_STOP;
+
+  if (fabs (dx) > fabs (dy))
+    pan (self, &scene, pv_scroll_to_pixels (controller, dx));
+  else if (has_modifier (controller, GDK_SHIFT_MASK))
+    pan (self, &scene, pv_scroll_to_pixels (controller, dy));
+  else if (self->pointer_x < 0 && !has_modifier (controller, GDK_CONTROL_MASK))
+    scroll_lanes (self, pv_scroll_to_pixels (controller, dy));
+  else
+    zoom (self, &scene, pv_scroll_to_zoom (controller, dy));
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_motion (G_GNUC_UNUSED GtkEventControllerMotion *controller, double x, double y, Input *self)
+{
+  gboolean has_moved = x - PV_GUTTER_WIDTH != self->pointer_x || y != self->pointer_y;
+  PvScene scene;
+  PvHit hit;
+
+  self->pointer_x = x - PV_GUTTER_WIDTH;
+  self->pointer_y = y;
+  if (!has_moved || self->drag != DRAG_NONE || !pv_lanes_area_get_scene (self->area, &scene))
+    return;
+
+  hit = pv_scene_hit (&scene, x, y);
+  pv_lanes_area_set_hovered (self->area, hit.kind == PV_HIT_SPAN ? &hit.span : NULL);
+}
+
+static void
+on_leave (G_GNUC_UNUSED GtkEventControllerMotion *controller, Input *self)
+{
+  self->pointer_x = NAN;
+  pv_lanes_area_set_hovered (self->area, NULL);
+}
+
+static void
+on_drag_begin (GtkGestureSingle *gesture, double x, G_GNUC_UNUSED double y, Input *self)
+{
+  gboolean pans = gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY
+                  || has_modifier (gesture, GDK_SHIFT_MASK);
+  PvScene scene;
+
+  gtk_widget_grab_focus (GTK_WIDGET (self->area));
+  self->has_moved = FALSE;
+  if (!pv_lanes_area_get_scene (self->area, &scene) || (!pans && x < PV_GUTTER_WIDTH))
+    return;
+
+  self->drag = pans ? DRAG_PAN : DRAG_SELECT;
+  self->start_viewport = pv_scene_get_viewport (&scene);
+  self->start_x = x - PV_GUTTER_WIDTH;
+  self->start_scroll_y = scene.scroll_y;
+}
+
+static void
+on_drag_update (G_GNUC_UNUSED GtkGestureDrag *gesture, double dx, double dy, Input *self)
+{
+  const PvViewport *viewport = &self->start_viewport;
+  PvScene scene;
+
+  if (self->drag == DRAG_NONE || !pv_lanes_area_get_scene (self->area, &scene)
+      || (!self->has_moved && hypot (dx, dy) < DRAG_THRESHOLD))
+    return;
+
+  self->has_moved = TRUE;
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->area),
+                                   self->drag == DRAG_PAN ? "grabbing" : "col-resize");
+  if (self->drag == DRAG_PAN)
+    {
+      show_range (self, pv_viewport_pan (viewport, -dx, pv_snapshot_get_range (scene.snapshot)));
+      scroll_lanes (self, self->start_scroll_y - dy - scene.scroll_y);
+    }
+  else
+    {
+      gint64 from_ns = pv_viewport_x_to_time (viewport, self->start_x);
+      gint64 to_ns =
+          pv_viewport_x_to_time (viewport, CLAMP (self->start_x + dx, 0, viewport->width));
+
+      show_range (self, viewport->range);
+      pv_document_set_selected_range (get_document (self),
+                                      &(PvRange){ MIN (from_ns, to_ns), MAX (from_ns, to_ns) });
+    }
+}
+
+static void
+on_drag_end (G_GNUC_UNUSED GtkGestureDrag *gesture, G_GNUC_UNUSED double dx,
+             G_GNUC_UNUSED double dy, Input *self)
+{
+  self->drag = DRAG_NONE;
+  gtk_widget_set_cursor (GTK_WIDGET (self->area), NULL);
+}
+
+static void
+clear_selection (const Input *self)
+{
+  pv_document_set_selected_span (get_document (self), NULL);
+  pv_document_set_selected_range (get_document (self), NULL);
+}
+
+static void
+on_click (G_GNUC_UNUSED GtkGestureClick *gesture, int n_presses, double x, double y, Input *self)
+{
+  PvDocument *document = get_document (self);
+  PvScene scene;
+  PvRange frame;
+  PvHit hit;
+
+  if (self->has_moved || !pv_lanes_area_get_scene (self->area, &scene))
+    return;
+
+  hit = pv_scene_hit (&scene, x, y);
+  switch (hit.kind)
+    {
+    case PV_HIT_GROUP:
+      pv_lanes_area_set_collapsed (self->area, hit.group->id, !hit.group->collapsed);
+      break;
+    case PV_HIT_SPAN:
+      pv_document_set_following (document, FALSE);
+      pv_document_set_selected_span (document, &hit.span);
+      if (n_presses == 2)
+        pv_document_zoom_to (document, (PvRange){ hit.span.start_ns, hit.span.end_ns });
+      break;
+    case PV_HIT_FRAME:
+      frame = pv_snapshot_get_frame (scene.snapshot, hit.frame);
+      pv_document_set_following (document, FALSE);
+      pv_document_set_selected_range (document, &frame);
+      if (n_presses == 2)
+        pv_document_zoom_to (document, frame);
+      break;
+    default:
+      clear_selection (self);
+    }
+}
+
+static void
+on_pinch_begin (GtkGesture *gesture, G_GNUC_UNUSED GdkEventSequence *sequence, Input *self)
+{
+  PvScene scene;
+  double x, y;
+
+  if (!pv_lanes_area_get_scene (self->area, &scene)
+      || !gtk_gesture_get_bounding_box_center (gesture, &x, &y))
+    {
+      gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_DENIED);
+      return;
+    }
+
+  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  self->start_viewport = pv_scene_get_viewport (&scene);
+  self->start_x = MAX (x - PV_GUTTER_WIDTH, 0);
+}
+
+static void
+on_pinch (G_GNUC_UNUSED GtkGestureZoom *gesture, double scale, Input *self)
+{
+  PvScene scene;
+
+  if (scale > 0 && pv_lanes_area_get_scene (self->area, &scene))
+    show_range (self, pv_viewport_zoom (&self->start_viewport, self->start_x, 1 / scale,
+                                        pv_snapshot_get_range (scene.snapshot)));
+}
+
+static void
+fit (const Input *self, const PvScene *scene)
+{
+  const PvPick *span = scene->selected_span;
+
+  if (scene->selected_range != NULL)
+    pv_document_zoom_to (get_document (self), *scene->selected_range);
+  else if (span != NULL)
+    pv_document_zoom_to (get_document (self), (PvRange){ span->start_ns, span->end_ns });
+  else
+    show_range (self, pv_viewport_fit (pv_snapshot_get_range (scene->snapshot), FIT_MARGIN));
+}
+
+static void
+step_span (const Input *self, const PvScene *scene, PvStep step)
+{
+  PvViewport viewport = pv_scene_get_viewport (scene);
+  PvPick span;
+
+  if (scene->selected_span != NULL
+          ? pv_span_step (scene->snapshot, scene->selected_span, step, &span)
+          : pv_scene_find_first_zone (scene, &span))
+    {
+      show_range (self, pv_viewport_reveal (&viewport, (PvRange){ span.start_ns, span.end_ns }));
+      pv_document_set_selected_span (get_document (self), &span);
+    }
+}
+
+static void
+step_frame (const Input *self, const PvScene *scene, gboolean forward)
+{
+  guint32 frame = pv_frame_step (scene->snapshot, scene->range, forward);
+
+  if (frame != PV_NONE)
+    pv_document_zoom_to (get_document (self), pv_snapshot_get_frame (scene->snapshot, frame));
+}
+
+static gboolean
+handle_key (const Input *self, const PvScene *scene, guint key)
+{
+  double page = gtk_adjustment_get_page_increment (pv_lanes_area_get_adjustment (self->area));
+  double pan_step = KEY_PAN * pv_scene_get_viewport (scene).width;
+
+  switch (key)
+    {
+    case GDK_KEY_w:
+    case GDK_KEY_s:
+      zoom (self, scene, key == GDK_KEY_w ? 1 / KEY_ZOOM : KEY_ZOOM);
+      return TRUE;
+    case GDK_KEY_a:
+    case GDK_KEY_d:
+      pan (self, scene, key == GDK_KEY_a ? -pan_step : pan_step);
+      return TRUE;
+    case GDK_KEY_Page_Up:
+    case GDK_KEY_Page_Down:
+      scroll_lanes (self, key == GDK_KEY_Page_Up ? -page : page);
+      return TRUE;
+    case GDK_KEY_Up:
+    case GDK_KEY_Down:
+      step_span (self, scene, key == GDK_KEY_Up ? PV_STEP_PARENT : PV_STEP_CHILD);
+      return TRUE;
+    case GDK_KEY_Left:
+    case GDK_KEY_Right:
+      step_span (self, scene, key == GDK_KEY_Left ? PV_STEP_PREVIOUS : PV_STEP_NEXT);
+      return TRUE;
+    case GDK_KEY_bracketleft:
+    case GDK_KEY_bracketright:
+      step_frame (self, scene, key == GDK_KEY_bracketright);
+      return TRUE;
+    case GDK_KEY_f:
+      fit (self, scene);
+      return TRUE;
+    case GDK_KEY_Escape:
+      clear_selection (self);
+      return TRUE;
+    default:
+      return FALSE;
+    }
+}
+
+static gboolean
+on_key (G_GNUC_UNUSED GtkEventControllerKey *controller, guint key, G_GNUC_UNUSED guint code,
+        GdkModifierType modifiers, Input *self)
+{
+  PvScene scene;
+
+  return (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK)) == 0
+         && pv_lanes_area_get_scene (self->area, &scene)
+         && handle_key (self, &scene, gdk_keyval_to_lower (key));
+}
+
+static gpointer
+add_controller (const Input *self, gpointer controller)
+{
+  gtk_widget_add_controller (GTK_WIDGET (self->area), controller);
+  return controller;
+}
+
+void
+pv_lanes_input_attach (PvLanesArea *area)
+{
+  Input *self = g_new (Input, 1);
+  gpointer controller;
+
+  *self = (Input){ .area = area, .pointer_x = NAN };
+  g_object_set_data_full (G_OBJECT (area), "pv-input", self, g_free);
+
+  controller = add_controller (
+      self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
+  g_signal_connect (controller, "scroll", G_CALLBACK (on_scroll), self);
+
+  controller = add_controller (self, gtk_event_controller_motion_new ());
+  g_signal_connect (controller, "enter", G_CALLBACK (on_motion), self);
+  g_signal_connect (controller, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect (controller, "leave", G_CALLBACK (on_leave), self);
+
+  controller = add_controller (self, gtk_gesture_drag_new ());
+  gtk_gesture_single_set_button (controller, 0);
+  g_signal_connect (controller, "drag-begin", G_CALLBACK (on_drag_begin), self);
+  g_signal_connect (controller, "drag-update", G_CALLBACK (on_drag_update), self);
+  g_signal_connect (controller, "drag-end", G_CALLBACK (on_drag_end), self);
+
+  controller = add_controller (self, gtk_gesture_click_new ());
+  g_signal_connect (controller, "released", G_CALLBACK (on_click), self);
+
+  controller = add_controller (self, gtk_gesture_zoom_new ());
+  g_signal_connect (controller, "begin", G_CALLBACK (on_pinch_begin), self);
+  g_signal_connect (controller, "scale-changed", G_CALLBACK (on_pinch), self);
+
+  controller = add_controller (self, gtk_event_controller_key_new ());
+  g_signal_connect (controller, "key-pressed", G_CALLBACK (on_key), self);
+}
