@@ -42,14 +42,12 @@ ui_resources = static_library('pv-ui-resources',
   dependencies: gio_dep,
 )
 
-can_link_viewer = import('fs').exists('timeline/pv-timeline-view.c')
 ui_dep = declare_dependency(
   link_with: static_library('pv-ui', ui_sources, dependencies: ui_uses,
-                            include_directories: src_include, build_by_default: can_link_viewer),
+                            include_directories: src_include),
   link_whole: ui_resources,
   include_directories: src_include,
   dependencies: ui_uses,
 )
 
-viewer_exe = executable('profviewer', 'main.c', dependencies: ui_dep, install: can_link_viewer,
-                        build_by_default: can_link_viewer)
+viewer_exe = executable('profviewer', 'main.c', dependencies: ui_dep, install: true)

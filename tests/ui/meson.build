@@ -20,7 +20,7 @@ endif
 window_env = test_env
 window_env.append('LSAN_OPTIONS', 'suppressions=' + meson.current_source_dir() / 'lsan.supp')
 
-foreach name : can_link_viewer and can_show_windows ? ui_tests : []
+foreach name : can_show_windows ? ui_tests : []
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, ui_dep],
                        link_with: window_harness, override_options: test_options)
   # One at a time, because two runs of xvfb-run can choose the same display.
