@@ -9,6 +9,7 @@
 static const PvCommand *const commands[] = {
   &pv_command_stats,
   &pv_command_record,
+  &pv_command_render,
 };
 
 static const PvCommand *

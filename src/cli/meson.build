@@ -1,5 +1,6 @@
 cli_sources = files(
   'pv-command-record.c',
+  'pv-command-render.c',
   'pv-command-stats.c',
   'pv-console.c',
   'pv-options.c',

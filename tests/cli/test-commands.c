@@ -130,6 +130,26 @@ test_irregular_input (void)
 }
 
 static void
+test_render (void)
+{
+  g_autofree char *png_path = pv_test_dup_scratch_path ("out.png");
+  g_autofree char *svg_path = pv_test_dup_scratch_path ("out.svg");
+  g_autofree char *png = NULL;
+  g_autofree char *svg = NULL;
+
+  write_capture (game);
+  assert_prints ("render game.json -o out.png --size 768x256", "");
+  assert_prints ("render game.json -o out.svg --frames 1 --dark", "");
+  g_assert_true (g_file_get_contents (png_path, &png, NULL, NULL));
+  g_assert_true (g_file_get_contents (svg_path, &svg, NULL, NULL));
+  g_assert_cmpmem (png + 12, 12, "IHDR\0\0\3\0\0\0\1\0", 12);
+  g_assert_nonnull (strstr (svg, "<svg"));
+  pv_test_cli_assert_fails ("render game.json -o out.gif", ".png or .svg");
+  pv_test_cli_assert_fails ("render game.json -o out.png --size 99999x300", "--size");
+  pv_test_cli_assert_fails ("render game.json -o missing/out.png", "missing/out.png");
+}
+
+static void
 test_usage (void)
 {
   write_capture (game);
@@ -157,5 +177,6 @@ main (int argc, char **argv)
   g_test_add_func ("/commands/frame-markers", test_frame_markers);
   g_test_add_func ("/commands/irregular-input", test_irregular_input);
   g_test_add_func ("/commands/usage", test_usage);
+  g_test_add_func ("/commands/render", test_render);
   return g_test_run ();
 }
