@@ -12,6 +12,7 @@ instrument_sources = files(
   'pvi-runs.c',
   'pvi-server.c',
   'pvi-sites.c',
+  'pvi-sockets.c',
   'pvi-switches.c',
   'pvi-thread.c',
 )

@@ -6,6 +6,7 @@
 #include "instrument/pvi-collector.h"
 #include "instrument/pvi-listener.h"
 #include "instrument/pvi-server.h"
+#include "instrument/pvi-sockets.h"
 #include "instrument/pvi-thread.h"
 
 #include <stdio.h>
@@ -26,6 +27,7 @@ disable_in_child (void)
   pvi_recording = false;
   pvi_current_thread = NULL;
   port = 0;
+  pvi_sockets_close_all ();
 }
 
 static void
@@ -131,6 +133,15 @@ wait_for_viewer (const PviAddress *address, int64_t wait_ms)
     nanosleep (&(struct timespec){ 0, 2 * PVI_NS_PER_MS }, NULL);
 }
 
+static void
+report_other_port (const PviAddress *address)
+{
+  char host[INET_ADDRSTRLEN];
+
+  fprintf (stderr, "profviewer: port %d is taken; listening on %s:%d\n", PV_WIRE_DEFAULT_PORT,
+           pvi_address_format_host (address, host), pvi_address_get_port (address));
+}
+
 int
 profviewer_start (const ProfviewerOptions *options)
 {
@@ -148,9 +159,14 @@ profviewer_start (const ProfviewerOptions *options)
   result = start_locked (&resolved, &address);
   pthread_mutex_unlock (&lock);
 
-  if (result == 0 && resolved.wait_ms != 0 && port != 0)
+  if (result < 0 || port == 0)
+    return result;
+
+  if (resolved.wait_ms != 0)
     wait_for_viewer (&address, resolved.wait_ms);
-  return result;
+  else if (resolved.listen == NULL && port != PV_WIRE_DEFAULT_PORT)
+    report_other_port (&address);
+  return 0;
 }
 
 static void

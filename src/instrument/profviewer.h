@@ -51,6 +51,12 @@ extern "C"
 
 #define PROFVIEWER_RGB(rgb) (0x1000000u | (rgb))
 
+#ifdef __cplusplus
+#define PV_TO_DOUBLE_(value) static_cast<double> (value)
+#else
+#define PV_TO_DOUBLE_(value) ((double) (value))
+#endif
+
 #ifndef PROFVIEWER_DISABLE
 
 #define PROFVIEWER_API __attribute__ ((visibility ("default")))
@@ -109,7 +115,7 @@ extern "C"
   do                                                                                               \
     {                                                                                              \
       PV_SITE_ (pv_site_, name);                                                                   \
-      profviewer_counter (&pv_site_, (double) (value));                                            \
+      profviewer_counter (&pv_site_, PV_TO_DOUBLE_ (value));                                       \
     }                                                                                              \
   while (0)
 
@@ -143,7 +149,7 @@ profviewer_get_port (void)
 #define PV_ZONE(name) PV_IGNORE_ (name)
 #define PV_ZONE_BEGIN(name) PV_IGNORE_ (name)
 #define PV_ZONE_END() ((void) 0)
-#define PV_COUNTER(name, value) PV_IGNORE_ ((name)[0] + (double) (value))
+#define PV_COUNTER(name, value) PV_IGNORE_ ((name)[0] + PV_TO_DOUBLE_ (value))
 #define PV_FRAME() ((void) 0)
 #define PV_MESSAGE(text) PV_IGNORE_ (text)
 #define PV_THREAD_NAME(name) PV_IGNORE_ (name)

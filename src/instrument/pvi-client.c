@@ -2,6 +2,7 @@
 
 #include "instrument/pvi-clock.h"
 #include "instrument/pvi-http.h"
+#include "instrument/pvi-sockets.h"
 
 #include <errno.h>
 #include <netinet/in.h>
@@ -76,7 +77,7 @@ pvi_client_new (int fd)
 
   if (self == NULL)
     {
-      close (fd);
+      pvi_sockets_close (fd);
       return NULL;
     }
 
@@ -92,7 +93,7 @@ pvi_client_free (PviClient *self)
   if (self->socket != NULL)
     wslay_event_context_free (self->socket);
   shutdown (self->fd, SHUT_WR);
-  close (self->fd);
+  pvi_sockets_close (self->fd);
   free (self);
 }
 

@@ -3,6 +3,7 @@
 #include "instrument/pvi-client.h"
 #include "instrument/pvi-clock.h"
 #include "instrument/pvi-collector.h"
+#include "instrument/pvi-sockets.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -12,7 +13,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define MAX_CLIENTS 32
 #define TICK_MS 2
 #define STOP_NS (3000 * PVI_NS_PER_MS)
 
@@ -31,7 +31,7 @@ struct PviServer
   int listener;
   int64_t accept_after_ns;
   PviBuffer buffer;
-  PviClient *clients[MAX_CLIENTS]; /* oldest first */
+  PviClient *clients[PVI_MAX_CLIENTS]; /* oldest first */
   size_t n_clients;
 };
 
@@ -52,7 +52,7 @@ remove_gone_clients (PviServer *self)
 static void
 make_room (PviServer *self)
 {
-  for (size_t i = 0; i < self->n_clients && self->n_clients == MAX_CLIENTS; i++)
+  for (size_t i = 0; i < self->n_clients && self->n_clients == PVI_MAX_CLIENTS; i++)
     {
       PviClientState state = pvi_client_get_state (self->clients[i]);
 
@@ -67,7 +67,7 @@ make_room (PviServer *self)
 static void
 accept_client (PviServer *self)
 {
-  int fd = accept4 (self->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+  int fd = pvi_sockets_add (accept4 (self->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC));
   PviClient *client;
 
   /* With no descriptor to spare the listener stays readable, and polling it would spin. */
@@ -78,13 +78,13 @@ accept_client (PviServer *self)
     }
 
   make_room (self);
-  if (self->n_clients == MAX_CLIENTS)
+  if (self->n_clients == PVI_MAX_CLIENTS)
     {
       static const char busy[] = "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n";
 
       send (fd, busy, sizeof busy - 1, MSG_NOSIGNAL);
       shutdown (fd, SHUT_WR);
-      close (fd);
+      pvi_sockets_close (fd);
       return;
     }
 
@@ -96,7 +96,7 @@ accept_client (PviServer *self)
 static void
 serve (PviServer *self)
 {
-  struct pollfd fds[MAX_CLIENTS + 1];
+  struct pollfd fds[PVI_MAX_CLIENTS + 1];
   size_t n = self->n_clients;
 
   for (size_t i = 0; i < n; i++)
@@ -200,7 +200,7 @@ server_free (PviServer *self)
   for (size_t i = 0; i < self->n_clients; i++)
     pvi_client_free (self->clients[i]);
   if (self->listener >= 0)
-    close (self->listener);
+    pvi_sockets_close (self->listener);
   pvi_buffer_destroy (&self->buffer);
   free (self);
 }
@@ -232,7 +232,7 @@ pvi_server_start (int listener, PviServer **server)
       return -ENOMEM;
     }
 
-  self->listener = listener;
+  self->listener = pvi_sockets_add (listener);
   result = pvi_buffer_init (&self->buffer) ? start_thread (self) : -ENOMEM;
   if (result < 0)
     server_free (self);

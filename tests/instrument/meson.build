@@ -1,6 +1,7 @@
 instrument_tests = [
   'clock',
   'endpoint',
+  'process',
   'stream',
 ]
 
@@ -32,7 +33,8 @@ disabled_dep = declare_dependency(
 foreach language, source : macro_sources
   foreach variant, dep : { 'shared': profviewer_dep, 'disabled': disabled_dep }
     name = 'macros-@0@-@1@'.format(language, variant)
-    test(name, executable(name, source, dependencies: dep), suite: 'instrument')
+    test(name, executable(name, source, dependencies: dep, cpp_args: '-Wold-style-cast'),
+         suite: 'instrument')
   endforeach
 endforeach
 
