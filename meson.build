@@ -44,6 +44,21 @@ if build_tools
   subdir('po')
 endif
 
+if build_viewer
+  desktop_file = i18n.merge_file(
+    type: 'desktop',
+    input: app_id + '.desktop',
+    output: app_id + '.desktop',
+    po_dir: 'po',
+    install: true,
+    install_dir: get_option('datadir') / 'applications',
+  )
+  desktop_file_validate = find_program('desktop-file-validate', required: false)
+  if desktop_file_validate.found()
+    test('desktop-file', desktop_file_validate, args: desktop_file, suite: 'data')
+  endif
+endif
+
 subdir('src')
 
 if build_tools and get_option('tests')
