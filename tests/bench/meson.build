@@ -1,0 +1,19 @@
+bench_names = [
+  'paint',
+]
+
+make_trace = executable('make-trace', 'make-trace.c', override_options: test_options)
+bench_uses = [support_dep, formats_dep, dependency('gio-unix-2.0')]
+bench_dep = declare_dependency(
+  link_with: static_library('pv-bench', 'pv-bench.c', dependencies: bench_uses,
+                            override_options: test_options),
+  dependencies: bench_uses,
+)
+
+foreach name : bench_names
+  benchmark(name,
+    executable('bench-' + name, 'bench-' + name + '.c', dependencies: [bench_dep, timeline_dep],
+               override_options: test_options),
+    env: test_env, depends: make_trace, verbose: true, timeout: 600,
+  )
+endforeach

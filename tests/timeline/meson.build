@@ -1,4 +1,8 @@
 timeline_tests = [
+  'frame-index',
+  'layout',
+  'painting',
+  'viewport',
 ]
 
 foreach name : timeline_tests
