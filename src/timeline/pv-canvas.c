@@ -51,6 +51,8 @@ pv_canvas_begin (PvCanvas *self, cairo_surface_t *surface, PvBox area, int scale
   if (cairo_surface_get_type (surface) == CAIRO_SURFACE_TYPE_IMAGE)
     {
       cairo_surface_flush (surface);
+      /* Or cairo takes a new surface to be still blank, and copies where it should blend. */
+      cairo_surface_mark_dirty (surface);
       self->stride = cairo_image_surface_get_stride (surface) / (int) sizeof (PvColor);
       self->pixels = (PvColor *) cairo_image_surface_get_data (surface);
       self->pixels = get_pixel (self, area.x, area.y);

@@ -80,7 +80,7 @@ pv_group_dup_title (const PvGroup *self, const PvSnapshot *snapshot)
 
 enum
 {
-  N_RANKS = 10
+  N_RANKS = 12
 };
 
 /* A lane that has no place yet. */
@@ -103,30 +103,66 @@ compare_candidates (gconstpointer a, gconstpointer b)
   return 0;
 }
 
+/* Where a thread comes among those of its process, when the producer does not say. */
+typedef struct
+{
+  guint32 eldest; /* the first thread with the same name but for a number, as in "Worker 2" */
+  guint32 number;
+} Kinship;
+
+static Kinship *
+find_kinships (const PvSnapshot *snapshot)
+{
+  guint32 n_threads = pv_snapshot_get_n_threads (snapshot);
+  g_autoptr (GHashTable) eldest = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Kinship *kinships = g_new (Kinship, n_threads);
+
+  for (guint32 id = 0; id < n_threads; id++)
+    {
+      const char *name = pv_snapshot_get_thread (snapshot, id)->name;
+      gsize length = strlen (name);
+      gpointer first = GUINT_TO_POINTER (id);
+      g_autofree char *stem = NULL;
+
+      while (length > 0 && g_ascii_isdigit (name[length - 1]))
+        length--;
+      stem = g_strndup (name, length);
+      if (length > 0 && !g_hash_table_lookup_extended (eldest, stem, NULL, &first))
+        g_hash_table_insert (eldest, g_steal_pointer (&stem), first);
+      kinships[id] = (Kinship){ GPOINTER_TO_UINT (first),
+                                (guint32) g_ascii_strtoull (name + length, NULL, 10) };
+    }
+  return kinships;
+}
+
 /* Cores come first. Threads follow in the producer's order, and else in the order of their
- * creation, with the one that makes the frames on top. */
+ * creation, with the one that makes the frames on top and a pool in the order of its numbers. */
 static Candidate
-rank_lane (const PvSnapshot *snapshot, PvLane lane)
+rank_lane (const PvSnapshot *snapshot, const Kinship *kinships, PvLane lane)
 {
   const PvTrack *track = pv_snapshot_get_track (snapshot, lane.track);
   const PvThread *thread;
+  Kinship kinship;
 
   if (lane.kind == PV_LANE_CORE)
     return (Candidate){ lane, PV_GROUP_CORES, { 0, track->owner } };
 
   thread = pv_snapshot_get_thread (snapshot, track->owner);
+  kinship = kinships[track->owner];
   return (Candidate){ lane,
                       track->owner,
                       { 1, pv_snapshot_get_process (snapshot, thread->process)->sort_index,
                         thread->process, thread->folded, thread->sort_index,
-                        track->owner != pv_snapshot_get_frame_thread (snapshot), thread->system_id,
-                        track->owner, lane.kind, track->index } };
+                        track->owner != pv_snapshot_get_frame_thread (snapshot),
+                        pv_snapshot_get_thread (snapshot, kinship.eldest)->system_id,
+                        kinship.eldest, kinship.number, track->owner, lane.kind, track->index } };
 }
 
 static GArray *
 list_candidates (const PvSnapshot *snapshot, const PvArrangement *arrangement)
 {
   GArray *candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  g_autofree Kinship *kinships = find_kinships (snapshot);
 
   for (guint32 id = 0; id < pv_snapshot_get_n_tracks (snapshot); id++)
     {
@@ -139,7 +175,7 @@ list_candidates (const PvSnapshot *snapshot, const PvArrangement *arrangement)
         continue;
 
       lane.row_height = pv_lane_class_get (lane.kind)->row_height;
-      candidate = rank_lane (snapshot, lane);
+      candidate = rank_lane (snapshot, kinships, lane);
       g_array_append_val (candidates, candidate);
     }
   g_array_sort (candidates, compare_candidates);

@@ -95,7 +95,9 @@ paint_ticks (const PvPainting *painting, const PvTicks *ticks)
                                    bottom - height, scale, height },
                           color);
         }
-      if (x >= painting->plot.x)
+      if (x >= painting->plot.x
+          && x + 4 * scale + pv_canvas_measure_text (canvas, label, PV_TEXT_SMALL)
+                 <= painting->plot.x + painting->plot.width)
         pv_canvas_draw_text (canvas, (PvBox){ x + 4 * scale, 0, TICK_SPACING * scale, bottom },
                              label, PV_TEXT_SMALL, PV_ALIGN_START, canvas->palette->dim_text);
     }

@@ -72,6 +72,9 @@ rasterize_row (const Raster *self, const PvRows *rows, guint32 row)
                             pv_rows_get_key (rows, i),
                             pv_rows_is_unclosed (rows, i) });
         }
+      if (color == PV_COLOR_NONE)
+        continue;
+
       right = MAX (right, left + 1);
       for (int x = left; x < right; x++)
         columns[x] = color;

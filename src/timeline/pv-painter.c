@@ -208,7 +208,7 @@ paint_selected_range (const PvPainting *painting, PvRange range)
   PvBox box =
       pv_painting_place_range (painting, range, 0, painting->plot.y + painting->plot.height);
   g_autofree char *text = pv_format_duration (range.end_ns - range.start_ns);
-  PvBox label = { .y = 2 * scale, .height = (PV_RULER_HEIGHT - 5) * scale };
+  PvBox label = { .height = (PV_RULER_HEIGHT - 1) * scale };
 
   if (range.end_ns < painting->scene->range.start_ns
       || range.start_ns >= painting->scene->range.end_ns)
@@ -219,7 +219,9 @@ paint_selected_range (const PvPainting *painting, PvRange range)
   pv_canvas_fill (canvas, (PvBox){ box.x + box.width - scale, 0, scale, box.height },
                   palette->accent);
 
-  label.width = pv_canvas_measure_text (canvas, text, PV_TEXT_SMALL) + 12 * scale;
+  /* A selection that fills the view leaves the ruler to be read. */
+  label.width = MAX (pv_canvas_measure_text (canvas, text, PV_TEXT_SMALL) + 12 * scale,
+                     box.width < painting->plot.width / 2 ? box.width : 0);
   label.x = MAX (MIN (box.x + (box.width - label.width) / 2,
                       painting->plot.x + painting->plot.width - label.width),
                  painting->plot.x);

@@ -41,7 +41,7 @@ typedef struct
 
 typedef struct
 {
-  /* On the hot path. */
+  /* On the hot path. A span with PV_COLOR_NONE is only decorated, and hides no other. */
   PvColor (*get_color) (const PvPainting *painting, guint32 key);
   /* Adds labels and patterns. */
   void (*decorate) (const PvPainting *painting, const PvBar *bar);

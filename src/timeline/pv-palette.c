@@ -48,8 +48,10 @@ pv_palette_get (gboolean dark)
 PvColor
 pv_palette_get_name_color (const PvPalette *self, const char *name)
 {
-  /* The multiplication spreads names that differ only in their last letter. */
-  return pv_palette_get_index_color (self, g_str_hash (name) * 0x9e3779b1U >> 28);
+  guint32 hash = g_str_hash (name) * 0x9e3779b1U;
+
+  /* The mixing spreads names that differ only in their last letter. */
+  return pv_palette_get_index_color (self, (hash ^ hash >> 15) * 0x5b06a27bU >> 28);
 }
 
 PvColor

@@ -94,7 +94,7 @@ get_state_color (const PvPainting *painting, guint32 key)
                          pv_run_key_get_id (key) % 2 == 0 ? 72 : 112);
   if (pv_run_key_get_end (key) == PV_RUN_END_PREEMPTED)
     return pv_color_mix (palette->background, palette->warning, 56);
-  return palette->background;
+  return PV_COLOR_NONE;
 }
 
 static void

@@ -122,7 +122,7 @@ static void
 paint_bars (const PvStrip *self, PvCanvas *canvas, PvBox plot, double top_ns)
 {
   int scale = canvas->scale;
-  int spacing = self->width >= 3.5 * self->n_shown ? scale : 0;
+  int spacing = self->width >= 3 * self->n_shown ? scale : 0;
 
   for (int start = 0, end = 0; start < self->width; start = end)
     {

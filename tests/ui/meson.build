@@ -2,6 +2,7 @@ ui_tests = [
   'command-line',
   'data-table',
   'runner',
+  'timeline',
   'window',
 ]
 

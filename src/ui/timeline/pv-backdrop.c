@@ -125,6 +125,13 @@ pv_tooltip_show_tip (GtkTooltip *tooltip, const PvTip *tip)
   return TRUE;
 }
 
+void
+pv_tooltip_refresh (GtkWidget *widget)
+{
+  if ((gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_PRELIGHT) != 0)
+    gtk_widget_trigger_tooltip_query (widget);
+}
+
 double
 pv_scroll_to_pixels (GtkEventControllerScroll *controller, double delta)
 {

@@ -19,6 +19,9 @@ void pv_backdrop_end (PvBackdrop *self, GtkSnapshot *snapshot);
 /* For a "query-tooltip" handler. TIP may be NULL, which returns FALSE. */
 gboolean pv_tooltip_show_tip (GtkTooltip *tooltip, const PvTip *tip);
 
+/* For when the picture has moved under the pointer. */
+void pv_tooltip_refresh (GtkWidget *widget);
+
 /* What a scroll of DELTA in the controller's unit stands for. */
 double pv_scroll_to_pixels (GtkEventControllerScroll *controller, double delta);
 double pv_scroll_to_zoom (GtkEventControllerScroll *controller, double delta);

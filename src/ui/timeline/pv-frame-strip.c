@@ -212,6 +212,7 @@ on_snapshot_changed (PvFrameStrip *self)
 
   gtk_widget_set_visible (GTK_WIDGET (self),
                           snapshot != NULL && pv_snapshot_get_n_frames (snapshot) > 0);
+  pv_tooltip_refresh (GTK_WIDGET (self));
 }
 
 /* The bar under a scrubbing pointer must not move. */

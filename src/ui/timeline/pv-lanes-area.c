@@ -171,6 +171,7 @@ static void
 on_visible_range_changed (PvLanesArea *self)
 {
   pv_lanes_area_set_hovered (self, NULL);
+  pv_tooltip_refresh (GTK_WIDGET (self));
 }
 
 void

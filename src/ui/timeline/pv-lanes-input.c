@@ -151,6 +151,7 @@ on_drag_update (G_GNUC_UNUSED GtkGestureDrag *gesture, double dx, double dy, Inp
     return;
 
   self->has_moved = TRUE;
+  pv_lanes_area_set_hovered (self->area, NULL);
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self->area),
                                    self->drag == DRAG_PAN ? "grabbing" : "col-resize");
   if (self->drag == DRAG_PAN)

@@ -60,7 +60,28 @@ update_status (PvTimelineView *self)
                         NULL);
 }
 
-/* It lies over the lanes, so that they stay in line with the frame strip. */
+static void
+on_scrollbar_hovered (GtkWidget *scrollbar, G_GNUC_UNUSED GParamSpec *spec,
+                      GtkEventControllerMotion *motion)
+{
+  if (gtk_event_controller_motion_contains_pointer (motion))
+    gtk_widget_add_css_class (scrollbar, "hovering");
+  else
+    gtk_widget_remove_css_class (scrollbar, "hovering");
+}
+
+/* As in a GtkScrolledWindow, it is a thin line over the lanes until the pointer comes. */
+static void
+make_indicator (GtkWidget *scrollbar)
+{
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+
+  gtk_widget_add_css_class (scrollbar, "overlay-indicator");
+  g_signal_connect_swapped (motion, "notify::contains-pointer", G_CALLBACK (on_scrollbar_hovered),
+                            scrollbar);
+  gtk_widget_add_controller (scrollbar, motion);
+}
+
 static void
 update_scrollbar (PvTimelineView *self, GtkAdjustment *adjustment)
 {
@@ -135,6 +156,7 @@ pv_timeline_view_init (PvTimelineView *self)
   g_signal_connect_object (adjustment, "changed", G_CALLBACK (update_scrollbar), self,
                            G_CONNECT_SWAPPED);
   update_scrollbar (self, adjustment);
+  make_indicator (self->scrollbar);
 
   self->status = ADW_STATUS_PAGE (adw_status_page_new ());
   gtk_widget_add_css_class (GTK_WIDGET (self->status), "compact");
