@@ -72,6 +72,15 @@ watch_for_loss (GSocket *tcp)
   g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPCNT, KEEPALIVE_PROBES, NULL);
 }
 
+/* A socket that is shut down while its window is full never opens it again, which would leave a
+ * program that writes to it blocked for a minute. So a reset follows the goodbye. */
+static void
+shut_down (GSocket *tcp)
+{
+  g_socket_set_option (tcp, IPPROTO_TCP, TCP_LINGER2, -1, NULL);
+  g_socket_shutdown (tcp, TRUE, TRUE, NULL);
+}
+
 static void
 hang_up (Client *client, SoupWebsocketConnection *socket)
 {
@@ -164,7 +173,7 @@ pv_web_socket_run (PvReceiver *receiver, const PvWebSocketOptions *options, GErr
 
   /* The peer's half of the closing handshake is not worth waiting for. */
   hang_up (&client, socket);
-  g_socket_shutdown (tcp, TRUE, TRUE, NULL);
+  shut_down (tcp);
   while (soup_websocket_connection_get_state (socket) != SOUP_WEBSOCKET_STATE_CLOSED)
     g_main_context_iteration (g_main_context_get_thread_default (), TRUE);
   g_signal_handlers_disconnect_by_data (socket, &client);

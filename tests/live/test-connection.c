@@ -302,6 +302,21 @@ test_stop_in_flood (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   pv_test_wait_for_end (self->connection, PV_CONNECTION_DISCONNECTED);
 }
 
+/* The peer sends nothing, so only a reset can hang its socket up. */
+static void
+test_stop_frees_writer (Fixture *self, G_GNUC_UNUSED gconstpointer data)
+{
+  GPollFD peer = { .events = G_IO_HUP };
+
+  go_live (self, (PvConnectionOptions){ 0 });
+  pv_connection_stop (self->connection);
+  pv_test_wait_for_end (self->connection, PV_CONNECTION_DISCONNECTED);
+
+  peer.fd = g_socket_get_fd (g_socket_connection_get_socket (self->peer));
+  g_assert_cmpint (g_poll (&peer, 1, 10000), ==, 1);
+  g_assert_true (peer.revents & G_IO_HUP);
+}
+
 static void
 test_last_reference (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 {
@@ -365,6 +380,7 @@ main (int argc, char **argv)
   add_test ("/connection/oversized", test_oversized);
   add_test ("/connection/stop", test_stop);
   add_test ("/connection/stop-in-flood", test_stop_in_flood);
+  add_test ("/connection/stop-frees-writer", test_stop_frees_writer);
   add_test ("/connection/frames-of-quiet-program", test_frames_of_quiet_program);
   add_test ("/connection/bad-options", test_bad_options);
   return g_test_run ();
