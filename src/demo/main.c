@@ -13,7 +13,7 @@
 #define NS_PER_SECOND INT64_C (1000000000)
 #define FRAME_RATE_HZ 60
 #define FRAME_NS (NS_PER_SECOND / FRAME_RATE_HZ)
-#define BIRDS_PER_LOAD 1500
+#define BIRDS_PER_LOAD 4000
 #define RAYS_PER_COST 8
 #define EXIT_TROUBLE 2
 
@@ -30,7 +30,7 @@ static const char usage[] =
     "Usage: profviewer-demo [OPTION...]\n"
     "Simulates a flock of birds at 60 frames a second, for Profviewer to connect to.\n\n"
     "  --frames N    End after N frames (default 0: run until interrupted)\n"
-    "  --load N      Simulate N times 1500 birds (default 1)\n"
+    "  --load N      Simulate N times 4000 birds (default 1)\n"
     "  --workers N   Threads in the job pool (default 3)\n"
     "  --cost N      Do N times the work in the zone \"Avoid hills\" (default 1)\n"
     "  --announce    Listen on a free loopback port, print HOST:PORT, and end when\n"

@@ -8,8 +8,8 @@
 #include <sys/param.h>
 
 /* An event is stamped a moment before it can be read, so the newest ones are not settled. */
-#define SETTLE_DELAY_NS (20 * PVI_NS_PER_MS)
-#define WATERMARK_STEP_NS (10 * PVI_NS_PER_MS)
+#define SETTLE_DELAY_NS (8 * PVI_NS_PER_MS)
+#define WATERMARK_STEP_NS (4 * PVI_NS_PER_MS)
 #define CALIBRATION_NS 200000
 
 typedef struct Track Track;
