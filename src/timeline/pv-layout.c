@@ -115,7 +115,7 @@ find_kinships (const PvSnapshot *snapshot)
 {
   guint32 n_threads = pv_snapshot_get_n_threads (snapshot);
   g_autoptr (GHashTable) eldest = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Kinship *kinships = g_new (Kinship, n_threads);
+  Kinship *kinships = g_new0 (Kinship, n_threads);
 
   for (guint32 id = 0; id < n_threads; id++)
     {
