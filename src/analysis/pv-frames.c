@@ -183,7 +183,7 @@ pv_frames_from_marker (PvSnapshot *snapshot, const char *marker, GCancellable *c
       g_autofree char *shown = pv_format_name (marker);
 
       g_set_error (error, PV_ERROR, PV_ERROR_NOT_FOUND,
-                   _("No zone or instant is named “%s”, so it cannot mark frames"), shown);
+                   _ ("No zone or instant is named “%s”, so it cannot mark frames"), shown);
       return NULL;
     }
   return pv_snapshot_new_with_frames (snapshot, (const gint64 *) bounds->data, bounds->len, thread,

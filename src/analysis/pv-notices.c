@@ -83,15 +83,16 @@ static const char *
 get_remedy (const char *refusal)
 {
   if (g_strcmp0 (refusal, "forbidden") == 0)
-    return _("The kernel refused to report context switches. To allow it, run “sudo sysctl "
-             "kernel.perf_event_paranoid=2” where the program runs, and in a container permit "
-             "perf_event_open");
+    return _ ("The kernel refused to report context switches. To allow it, run “sudo sysctl "
+              "kernel.perf_event_paranoid=2” where the program runs, and in a container permit "
+              "perf_event_open");
   if (g_strcmp0 (refusal, "locked-memory") == 0)
-    return _("The program ran out of locked memory for context switches. Raise its limit with "
-             "“ulimit -l”, or raise the sysctl kernel.perf_event_mlock_kb");
+    return _ ("The program ran out of locked memory for context switches. Raise its limit with "
+              "“ulimit -l”, or raise the sysctl kernel.perf_event_mlock_kb");
   if (g_strcmp0 (refusal, "disabled") == 0)
-    return _("The program has turned off the recording of context switches; turn it on for exact ones");
-  return _("Exact context switches need libprofviewer on Linux 4.17 or later, with perf events");
+    return _ (
+        "The program has turned off the recording of context switches; turn it on for exact ones");
+  return _ ("Exact context switches need libprofviewer on Linux 4.17 or later, with perf events");
 }
 
 static void
@@ -102,17 +103,19 @@ add_scheduling (GArray *notices, const PvSnapshot *snapshot)
 
   if (g_strcmp0 (method, "exact") == 0)
     take_notice (notices, PV_NOTICE_SCHEDULING, FALSE,
-                 g_strdup (_("Cores come from the kernel's exact context switches")));
+                 g_strdup (_ ("Cores come from the kernel's exact context switches")));
   else if (g_strcmp0 (method, "zone-edges") == 0)
     take_notice (notices, PV_NOTICE_SCHEDULING, TRUE,
                  /* Translators: %s is a sentence on how to get exact figures. */
-                 g_strdup_printf (_("Cores are estimated from where each zone began and ended, so "
-                                    "time off the CPU is unknown. %s"),
-                                     remedy));
+                 g_strdup_printf (_ ("Cores are estimated from where each zone began and ended, so "
+                                     "time off the CPU is unknown. %s"),
+                                  remedy));
   else if (g_strcmp0 (method, "sampled") == 0)
-    take_notice (notices, PV_NOTICE_SCHEDULING, TRUE,
-                 /* Translators: %s is a sentence on how to get exact figures. */
-                 g_strdup_printf (_("Cores are estimated from samples, so short runs are missing. %s"), remedy));
+    take_notice (
+        notices, PV_NOTICE_SCHEDULING, TRUE,
+        /* Translators: %s is a sentence on how to get exact figures. */
+        g_strdup_printf (_ ("Cores are estimated from samples, so short runs are missing. %s"),
+                         remedy));
 }
 
 GArray *

@@ -154,9 +154,9 @@ parse_frames (const char *text, Limits *limits, GError **error)
     return TRUE;
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-               _("“%s” is not a run of frames. Give A:B, where frames count from 0 and B is the "
-                 "first one left out, such as 100:200"),
-                  text);
+               _ ("“%s” is not a run of frames. Give A:B, where frames count from 0 and B is the "
+                  "first one left out, such as 100:200"),
+               text);
   return FALSE;
 }
 
@@ -173,7 +173,7 @@ parse_limits (const PvScopeRequest *request, Limits *limits, GError **error)
     return TRUE;
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-               _("The range is empty: its end, %s, must come after its start"), request->to);
+               _ ("The range is empty: its end, %s, must come after its start"), request->to);
   return FALSE;
 }
 
@@ -193,15 +193,15 @@ narrow_to_frames (const PvSnapshot *snapshot, const Limits *limits, PvRange *ran
   if (n_frames == 0)
     {
       g_set_error_literal (error, PV_ERROR, PV_ERROR_NOT_FOUND,
-                           _("The capture has no frames. Name the zone or instant that marks them "
-                             "with --frame-marker"));
+                           _ ("The capture has no frames. Name the zone or instant that marks them "
+                              "with --frame-marker"));
       return FALSE;
     }
   if (limits->first_frame >= n_frames)
     {
       g_set_error (error, PV_ERROR, PV_ERROR_NOT_FOUND,
-                   _("There is no frame %u: the capture has frames 0 to %u"), limits->first_frame,
-                      n_frames - 1);
+                   _ ("There is no frame %u: the capture has frames 0 to %u"), limits->first_frame,
+                   n_frames - 1);
       return FALSE;
     }
   range->start_ns = pv_snapshot_get_frame (snapshot, limits->first_frame).start_ns;
@@ -219,7 +219,7 @@ narrow_to_times (const PvSnapshot *snapshot, const Limits *limits, PvRange *rang
       g_autofree char *length = pv_format_duration (capture.end_ns - capture.start_ns);
 
       g_set_error (error, PV_ERROR, PV_ERROR_NOT_FOUND,
-                   _("The range starts after the capture, which lasts %s"), length);
+                   _ ("The range starts after the capture, which lasts %s"), length);
       return FALSE;
     }
   if (limits->from_ns >= 0)
@@ -230,7 +230,7 @@ narrow_to_times (const PvSnapshot *snapshot, const Limits *limits, PvRange *rang
     return TRUE;
 
   g_set_error_literal (error, PV_ERROR, PV_ERROR_NOT_FOUND,
-                       _("The chosen frames and times have no time in common"));
+                       _ ("The chosen frames and times have no time in common"));
   return FALSE;
 }
 
@@ -238,7 +238,7 @@ static void
 report_unknown_thread (const PvSnapshot *snapshot, const char *name, GError **error)
 {
   guint32 n_threads = pv_snapshot_get_n_threads (snapshot);
-  g_autoptr (GString) known = g_string_new (n_threads == 0 ? _("none") : "");
+  g_autoptr (GString) known = g_string_new (n_threads == 0 ? _ ("none") : "");
 
   for (guint32 thread = 0; thread < MIN (n_threads, MAX_THREADS_NAMED); thread++)
     {
@@ -250,7 +250,7 @@ report_unknown_thread (const PvSnapshot *snapshot, const char *name, GError **er
   if (n_threads > MAX_THREADS_NAMED)
     g_string_append (known, ", …");
   g_set_error (error, PV_ERROR, PV_ERROR_NOT_FOUND,
-               _("No thread is named “%s”. The capture's threads are: %s"), name, known->str);
+               _ ("No thread is named “%s”. The capture's threads are: %s"), name, known->str);
 }
 
 /* A name wins over an id, so a thread called "1" does not bring in the thread with that id. */

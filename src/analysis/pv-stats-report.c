@@ -29,22 +29,22 @@ typedef struct
 
 static const Field name_fields[] = {
   { "total_ns", N_ ("Total"), offsetof (PvStatsRow, total_ns) },
-    { "self_ns", N_ ("Self"), offsetof (PvStatsRow, self_ns) },
-      { "min_ns", N_ ("Min"), offsetof (PvStatsRow, min_ns) },
-        { "mean_ns", N_ ("Mean"), offsetof (PvStatsRow, mean_ns) },
-          { "median_ns", N_ ("Median"), offsetof (PvStatsRow, median_ns) },
-            { "p95_ns", N_ ("p95"), offsetof (PvStatsRow, p95_ns) },
-              { "p99_ns", N_ ("p99"), offsetof (PvStatsRow, p99_ns) },
-                { "max_ns", N_ ("Max"), offsetof (PvStatsRow, max_ns) },
-              };
+  { "self_ns", N_ ("Self"), offsetof (PvStatsRow, self_ns) },
+  { "min_ns", N_ ("Min"), offsetof (PvStatsRow, min_ns) },
+  { "mean_ns", N_ ("Mean"), offsetof (PvStatsRow, mean_ns) },
+  { "median_ns", N_ ("Median"), offsetof (PvStatsRow, median_ns) },
+  { "p95_ns", N_ ("p95"), offsetof (PvStatsRow, p95_ns) },
+  { "p99_ns", N_ ("p99"), offsetof (PvStatsRow, p99_ns) },
+  { "max_ns", N_ ("Max"), offsetof (PvStatsRow, max_ns) },
+};
 
 static const Field frame_fields[] = {
   { "mean_ns", N_ ("Mean"), offsetof (PvFrameStats, mean_ns) },
-    { "median_ns", N_ ("Median"), offsetof (PvFrameStats, median_ns) },
-      { "p95_ns", N_ ("p95"), offsetof (PvFrameStats, p95_ns) },
-        { "p99_ns", N_ ("p99"), offsetof (PvFrameStats, p99_ns) },
-          { "worst_ns", N_ ("Worst"), offsetof (PvFrameStats, worst_ns) },
-        };
+  { "median_ns", N_ ("Median"), offsetof (PvFrameStats, median_ns) },
+  { "p95_ns", N_ ("p95"), offsetof (PvFrameStats, p95_ns) },
+  { "p99_ns", N_ ("p99"), offsetof (PvFrameStats, p99_ns) },
+  { "worst_ns", N_ ("Worst"), offsetof (PvFrameStats, worst_ns) },
+};
 
 static gint64
 get_field (gconstpointer record, const Field *field)
@@ -169,17 +169,17 @@ write_names (const Figures *figures, PvReportTableStyle style, GString *output)
   for (guint32 i = 0; i < n_rows; i++)
     with_group |= !g_str_equal (rows[i].group, rows[0].group);
 
-  pv_report_table_add_column (table, PV_COLUMN_TEXT, "name", _("Name"));
+  pv_report_table_add_column (table, PV_COLUMN_TEXT, "name", _ ("Name"));
   if (with_group)
-    pv_report_table_add_column (table, PV_COLUMN_TEXT, "group", _("Group"));
-  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "count", _("Count"));
+    pv_report_table_add_column (table, PV_COLUMN_TEXT, "group", _ ("Group"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "count", _ ("Count"));
   for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
     pv_report_table_add_column (table, PV_COLUMN_DURATION, name_fields[i].key,
-                                _(name_fields[i].title));
+                                _ (name_fields[i].title));
   if (with_per_frame)
-    pv_report_table_add_column (table, PV_COLUMN_DURATION, "per_frame_ns", _("Per Frame"));
+    pv_report_table_add_column (table, PV_COLUMN_DURATION, "per_frame_ns", _ ("Per Frame"));
   if (with_off_cpu)
-    pv_report_table_add_column (table, PV_COLUMN_DURATION, "off_cpu_ns", _("Off CPU"));
+    pv_report_table_add_column (table, PV_COLUMN_DURATION, "off_cpu_ns", _ ("Off CPU"));
 
   for (guint32 r = 0; r < n_rows; r++)
     {
@@ -202,11 +202,11 @@ write_frames (const PvFrameStats *frames, PvReportTableStyle style, GString *out
 {
   g_autoptr (PvReportTable) table = pv_report_table_new (style);
 
-  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "frames", _("Frames"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "frames", _ ("Frames"));
   for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
     pv_report_table_add_column (table, PV_COLUMN_DURATION, frame_fields[i].key,
-                                _(frame_fields[i].title));
-  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "worst_frame", _("Worst Frame"));
+                                _ (frame_fields[i].title));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "worst_frame", _ ("Worst Frame"));
 
   pv_report_table_add_number (table, frames->count);
   for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
@@ -220,10 +220,10 @@ write_cores (const Figures *figures, PvReportTableStyle style, GString *output)
 {
   g_autoptr (PvReportTable) table = pv_report_table_new (style);
 
-  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "core", _("Core"));
-  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "intervals", _("Intervals"));
-  pv_report_table_add_column (table, PV_COLUMN_DURATION, "busy_ns", _("Busy"));
-  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "share", _("Share"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "core", _ ("Core"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "intervals", _ ("Intervals"));
+  pv_report_table_add_column (table, PV_COLUMN_DURATION, "busy_ns", _ ("Busy"));
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "share", _ ("Share"));
   for (guint i = 0; i < figures->cores->len; i++)
     {
       const PvCoreTotal *core = &g_array_index (figures->cores, PvCoreTotal, i);

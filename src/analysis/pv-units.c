@@ -14,8 +14,8 @@ typedef struct
 
 static const Unit time_units[] = {
   { NC_ ("unit", "ns"), 1 },  { NC_ ("unit", "µs"), 1e3 },   { NC_ ("unit", "ms"), 1e6 },
-                                                               { NC_ ("unit", "s"), 1e9 }, { NC_ ("unit", "min"), 60e9 }, { NC_ ("unit", "h"), 3600e9 },
-                                                                };
+  { NC_ ("unit", "s"), 1e9 }, { NC_ ("unit", "min"), 60e9 }, { NC_ ("unit", "h"), 3600e9 },
+};
 
 static const Unit count_units[] = {
   { "", 1 }, { "k", 1e3 }, { "M", 1e6 }, { "G", 1e9 }, { "T", 1e12 }, { "P", 1e15 }, { "E", 1e18 },
@@ -94,7 +94,7 @@ pv_format_percent (double fraction)
       g_strdup_printf ("%.*f", isfinite (percent) ? MIN (count_decimals (percent), 3) : 0, percent);
 
   /* Translators: a percentage, such as "12.5%". */
-  return g_strdup_printf (_("%s%%"), number);
+  return g_strdup_printf (_ ("%s%%"), number);
 }
 
 char *
@@ -128,15 +128,15 @@ pv_parse_duration (const char *text, gint64 *duration_ns, GError **error)
   if (end == number || *end != '\0' || (size == 0 && (value != 0 || *symbol != '\0')))
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                   _("“%s” is not a time. Give a number and one of ns, us, ms, s, min and h, "
-                     "such as 1.5s or 200ms"),
-                      shown);
+                   _ ("“%s” is not a time. Give a number and one of ns, us, ms, s, min and h, "
+                      "such as 1.5s or 200ms"),
+                   shown);
       return FALSE;
     }
   if (value * size >= (double) PV_MAX_TIME_NS)
     {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                   _("The time “%s” is too long"), shown);
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _ ("The time “%s” is too long"),
+                   shown);
       return FALSE;
     }
   *duration_ns = llround (value * size);

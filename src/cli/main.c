@@ -30,14 +30,14 @@ print (const char *text, GError **error)
 static GOptionContext *
 new_overview_context (void)
 {
-  GOptionContext *context = g_option_context_new (_("COMMAND"));
-  g_autoptr (GString) summary = g_string_new (_("Commands:"));
+  GOptionContext *context = g_option_context_new (_ ("COMMAND"));
+  g_autoptr (GString) summary = g_string_new (_ ("Commands:"));
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    g_string_append_printf (summary, "\n  %-9s%s", commands[i]->name, _(commands[i]->summary));
+    g_string_append_printf (summary, "\n  %-9s%s", commands[i]->name, _ (commands[i]->summary));
   g_option_context_set_summary (context, summary->str);
   g_option_context_set_description (
-      context, _("“profviewer-cli COMMAND --help” lists a command's options."));
+      context, _ ("“profviewer-cli COMMAND --help” lists a command's options."));
   g_option_context_set_strict_posix (context, TRUE);
   return context;
 }
@@ -45,9 +45,9 @@ new_overview_context (void)
 static GOptionContext *
 new_command_context (const PvCommand *command)
 {
-  GOptionContext *context = g_option_context_new (_(command->operands));
+  GOptionContext *context = g_option_context_new (_ (command->operands));
 
-  g_option_context_set_summary (context, _(command->summary));
+  g_option_context_set_summary (context, _ (command->summary));
   command->add_options (context);
   return context;
 }
@@ -63,9 +63,10 @@ run (const PvCommand *command, int argc, char **argv, GError **error)
   gboolean wants_version = FALSE;
   const GOptionEntry entries[] = {
     { "help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, N_ ("Show this help"), NULL },
-      { "version", 0, 0, G_OPTION_ARG_NONE, &wants_version, N_ ("Show the version"), NULL },
-        { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL },
-        G_OPTION_ENTRY_NULL };
+    { "version", 0, 0, G_OPTION_ARG_NONE, &wants_version, N_ ("Show the version"), NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL },
+    G_OPTION_ENTRY_NULL
+  };
 
   /* GLib's own --help exits with 0 even when it could not be written. */
   g_option_context_set_help_enabled (context, FALSE);
@@ -87,10 +88,10 @@ run (const PvCommand *command, int argc, char **argv, GError **error)
     return command->run ((const char *const *) operands, error);
 
   if (operands[0] != NULL)
-    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                 _("There is no command “%s”"), operands[0]);
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("There is no command “%s”"),
+                 operands[0]);
   else
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _("Give a command"));
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("Give a command"));
   return PV_EXIT_FAILED;
 }
 
@@ -115,7 +116,7 @@ main (int argc, char **argv)
   if (error != NULL)
     pv_console_say ("%s", error->message);
   if (error != NULL && error->domain == G_OPTION_ERROR)
-    pv_console_say (_("See “%s --help”"), name);
+    pv_console_say (_ ("See “%s --help”"), name);
   if (command != NULL)
     command->clear ();
   return (int) status;

@@ -20,15 +20,16 @@ static void
 add_options (GOptionContext *context)
 {
   static const GOptionEntry entries[] = {
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path,
-      N_ ("The .pvcap file to write"), N_ ("FILE") },
-      { "seconds", 0, 0, G_OPTION_ARG_FILENAME, &seconds_text,
-        N_ ("Stop after this many seconds"), N_ ("S") },
-        { "frames", 0, 0, G_OPTION_ARG_FILENAME, &frames_text,
-          N_ ("Stop after this many frames"), N_ ("N") },
-          { "protocol", 0, 0, G_OPTION_ARG_FILENAME, &protocol,
-            N_ ("What the program speaks; auto, the default, detects it"), N_ ("NAME") },
-            G_OPTION_ENTRY_NULL };
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, N_ ("The .pvcap file to write"),
+      N_ ("FILE") },
+    { "seconds", 0, 0, G_OPTION_ARG_FILENAME, &seconds_text, N_ ("Stop after this many seconds"),
+      N_ ("S") },
+    { "frames", 0, 0, G_OPTION_ARG_FILENAME, &frames_text, N_ ("Stop after this many frames"),
+      N_ ("N") },
+    { "protocol", 0, 0, G_OPTION_ARG_FILENAME, &protocol,
+      N_ ("What the program speaks; auto, the default, detects it"), N_ ("NAME") },
+    G_OPTION_ENTRY_NULL
+  };
 
   g_option_context_add_main_entries (context, entries, NULL);
 }
@@ -41,21 +42,21 @@ parse_options (const char *const *operands, PvConnectionOptions *options, GError
   if (operands[0] == NULL || operands[1] != NULL)
     {
       g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _("Give the address of one program, such as localhost:19190"));
+                           _ ("Give the address of one program, such as localhost:19190"));
       return FALSE;
     }
   if (output_path == NULL || *output_path == '\0' || g_str_equal (output_path, "-"))
     {
       g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _("Give -o and a file to record to, such as run.pvcap"));
+                           _ ("Give -o and a file to record to, such as run.pvcap"));
       return FALSE;
     }
   if (frames_text != NULL
       && !g_ascii_string_to_unsigned (frames_text, 10, 1, G_MAXINT32, &frames, NULL))
     {
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                   _("--frames needs a whole number from 1 to %d, not “%s”"), G_MAXINT32,
-                      frames_text);
+                   _ ("--frames needs a whole number from 1 to %d, not “%s”"), G_MAXINT32,
+                   frames_text);
       return FALSE;
     }
   options->limit_frames = (guint32) frames;
@@ -86,7 +87,7 @@ updated_cb (PvConnection *connection)
 {
   g_autofree char *capture = describe_capture (pv_connection_get_snapshot (connection));
 
-  pv_console_show_progress (_("Recording %s (Ctrl+C stops)"), capture);
+  pv_console_show_progress (_ ("Recording %s (Ctrl+C stops)"), capture);
 }
 
 static gboolean
@@ -110,7 +111,7 @@ record (const PvAddress *address, const PvConnectionOptions *options, GError **e
   if (connection != NULL)
     {
       g_signal_connect (connection, "updated", G_CALLBACK (updated_cb), NULL);
-      pv_console_show_progress ("%s", _("Connecting…"));
+      pv_console_show_progress ("%s", _ ("Connecting…"));
       while (!pv_connection_is_finished (connection))
         g_main_context_iteration (NULL, TRUE);
     }
@@ -128,7 +129,7 @@ report_outcome (PvConnection *connection, GError **error)
   if (snapshot == NULL && failure == NULL)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                           _("Nothing was received, so no file was written"));
+                           _ ("Nothing was received, so no file was written"));
       return PV_EXIT_FAILED;
     }
   /* Any other kind of failure is of the file itself. */
@@ -137,7 +138,7 @@ report_outcome (PvConnection *connection, GError **error)
       g_autofree char *capture = describe_capture (snapshot);
 
       pv_console_warn_of_notices (snapshot);
-      pv_console_say (_("Saved %s: %s"), output_path, capture);
+      pv_console_say (_ ("Saved %s: %s"), output_path, capture);
     }
   if (failure == NULL)
     return PV_EXIT_DONE;
@@ -181,7 +182,9 @@ clear (void)
 
 const PvCommand pv_command_record = {
   .name = "record",
-  .operands = N_ ("ADDRESS -o FILE"), .summary = N_ ("Record a running program to a .pvcap file"),
-                                                     .add_options = add_options, .run = run,
-                                                     .clear = clear,
-  };
+  .operands = N_ ("ADDRESS -o FILE"),
+  .summary = N_ ("Record a running program to a .pvcap file"),
+  .add_options = add_options,
+  .run = run,
+  .clear = clear,
+};

@@ -16,12 +16,13 @@ static void
 add_options (GOptionContext *context)
 {
   static const GOptionEntry entries[] = {
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path,
-      N_ ("The .png or .svg file to write"), N_ ("OUT") },
-      { "size", 0, 0, G_OPTION_ARG_FILENAME, &size_text,
-        N_ ("In pixels; by default 1600 wide and as tall as the lanes need"), N_ ("WxH") },
-        { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Use the dark style"), NULL },
-          G_OPTION_ENTRY_NULL };
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, N_ ("The .png or .svg file to write"),
+      N_ ("OUT") },
+    { "size", 0, 0, G_OPTION_ARG_FILENAME, &size_text,
+      N_ ("In pixels; by default 1600 wide and as tall as the lanes need"), N_ ("WxH") },
+    { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Use the dark style"), NULL },
+    G_OPTION_ENTRY_NULL
+  };
 
   g_option_context_add_main_entries (context, entries, NULL);
   pv_input_options_add (&input, context);
@@ -37,7 +38,7 @@ choose_format (PvRenderOptions *options, GError **error)
     return TRUE;
 
   g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                       _("Give -o and a file name that ends with .png or .svg"));
+                       _ ("Give -o and a file name that ends with .png or .svg"));
   return FALSE;
 }
 
@@ -55,9 +56,9 @@ parse_size (PvRenderOptions *options, GError **error)
                                       &height, NULL))
     {
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                   _("--size needs a width and a height from %dx%d to %dx%d, not “%s”"),
-                      PV_RENDER_MIN_WIDTH, PV_RENDER_MIN_HEIGHT, PV_RENDER_MAX_SIZE,
-                      PV_RENDER_MAX_SIZE, size_text);
+                   _ ("--size needs a width and a height from %dx%d to %dx%d, not “%s”"),
+                   PV_RENDER_MIN_WIDTH, PV_RENDER_MIN_HEIGHT, PV_RENDER_MAX_SIZE,
+                   PV_RENDER_MAX_SIZE, size_text);
       return FALSE;
     }
   options->width = (int) width;
@@ -104,7 +105,9 @@ clear (void)
 
 const PvCommand pv_command_render = {
   .name = "render",
-  .operands = N_ ("FILE -o OUT"), .summary = N_ ("Draw the timeline as a PNG or SVG picture"),
-                                                 .add_options = add_options, .run = run,
-                                                 .clear = clear,
-  };
+  .operands = N_ ("FILE -o OUT"),
+  .summary = N_ ("Draw the timeline as a PNG or SVG picture"),
+  .add_options = add_options,
+  .run = run,
+  .clear = clear,
+};

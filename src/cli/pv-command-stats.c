@@ -43,6 +43,9 @@ clear (void)
 
 const PvCommand pv_command_stats = {
   .name = "stats",
-  .operands = N_ ("FILE"), .summary = N_ ("Print totals per name, per core and per frame"),
-                                          .add_options = add_options, .run = run, .clear = clear,
-  };
+  .operands = N_ ("FILE"),
+  .summary = N_ ("Print totals per name, per core and per frame"),
+  .add_options = add_options,
+  .run = run,
+  .clear = clear,
+};

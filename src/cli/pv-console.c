@@ -53,7 +53,7 @@ pv_console_write (const char *text, GError **error)
 
   code = errno;
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code),
-               _("Cannot write to standard output: %s"), g_strerror (code));
+               _ ("Cannot write to standard output: %s"), g_strerror (code));
   return FALSE;
 }
 
@@ -75,7 +75,7 @@ pv_console_say (const char *format, ...)
 void
 pv_console_warn (const char *text)
 {
-  pv_console_say (_("warning: %s"), text);
+  pv_console_say (_ ("warning: %s"), text);
 }
 
 void

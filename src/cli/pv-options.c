@@ -15,17 +15,18 @@ pv_input_options_add (PvInputOptions *self, GOptionContext *context)
   const GOptionEntry entries[] = {
     { "frames", 0, 0, G_OPTION_ARG_FILENAME, &self->frames,
       N_ ("Only these frames, counted from 0, with B left out"), N_ ("A:B") },
-      { "from", 0, 0, G_OPTION_ARG_FILENAME, &self->from,
-        N_ ("Start this long after the capture's start, such as 1.5s"), N_ ("TIME") },
-        { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to,
-          N_ ("End this long after the capture's start, such as 200ms"), N_ ("TIME") },
-          { "thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->threads,
-            N_ ("Only the threads with this name or id; may be repeated"), N_ ("NAME") },
-            { "frame-marker", 0, 0, G_OPTION_ARG_FILENAME, &self->frame_marker,
-              N_ ("The zone or instant that marks frames"), N_ ("NAME") },
-              { "tick-rate", 0, 0, G_OPTION_ARG_FILENAME, &self->tick_rate,
-                N_ ("Ticks per second, for a file that counts ticks or cycles"), N_ ("HZ") },
-                G_OPTION_ENTRY_NULL };
+    { "from", 0, 0, G_OPTION_ARG_FILENAME, &self->from,
+      N_ ("Start this long after the capture's start, such as 1.5s"), N_ ("TIME") },
+    { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to,
+      N_ ("End this long after the capture's start, such as 200ms"), N_ ("TIME") },
+    { "thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->threads,
+      N_ ("Only the threads with this name or id; may be repeated"), N_ ("NAME") },
+    { "frame-marker", 0, 0, G_OPTION_ARG_FILENAME, &self->frame_marker,
+      N_ ("The zone or instant that marks frames"), N_ ("NAME") },
+    { "tick-rate", 0, 0, G_OPTION_ARG_FILENAME, &self->tick_rate,
+      N_ ("Ticks per second, for a file that counts ticks or cycles"), N_ ("HZ") },
+    G_OPTION_ENTRY_NULL
+  };
 
   g_option_context_add_main_entries (context, entries, NULL);
 }
@@ -45,7 +46,7 @@ pv_input_options_clear (PvInputOptions *self)
 static void
 show_reading (double fraction, G_GNUC_UNUSED gpointer data)
 {
-  pv_console_show_progress (_("Reading… %d%%"), (int) (fraction * 100));
+  pv_console_show_progress (_ ("Reading… %d%%"), (int) (fraction * 100));
 }
 
 static PvSnapshot *
@@ -75,7 +76,7 @@ pv_input_options_load (const PvInputOptions *self, const char *const *paths, PvS
   if (paths[0] == NULL)
     {
       g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _("Give a capture file, or - for standard input"));
+                           _ ("Give a capture file, or - for standard input"));
       return NULL;
     }
   if (!pv_scope_request_check (&request, error))
@@ -90,9 +91,10 @@ pv_input_options_load (const PvInputOptions *self, const char *const *paths, PvS
 void
 pv_format_option_add (char **name, GOptionContext *context)
 {
-  const GOptionEntry entries[] = {
-    { "format", 0, 0, G_OPTION_ARG_FILENAME, name,
-      N_ ("table (the default), json, csv or markdown"), N_ ("FORMAT") }, G_OPTION_ENTRY_NULL };
+  const GOptionEntry entries[] = { { "format", 0, 0, G_OPTION_ARG_FILENAME, name,
+                                     N_ ("table (the default), json, csv or markdown"),
+                                     N_ ("FORMAT") },
+                                   G_OPTION_ENTRY_NULL };
 
   g_option_context_add_main_entries (context, entries, NULL);
 }
@@ -112,7 +114,7 @@ pv_format_option_parse (const char *name, PvReportFormat *format, GError **error
       return TRUE;
 
   g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-               _("There is no format “%s”. Choose table, json, csv or markdown"), name);
+               _ ("There is no format “%s”. Choose table, json, csv or markdown"), name);
   return FALSE;
 }
 
@@ -129,6 +131,6 @@ pv_number_option_parse (const char *option, const char *text, double lowest, dou
     return TRUE;
 
   g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-               _("%s needs a number from %g to %g, not “%s”"), option, lowest, highest, text);
+               _ ("%s needs a number from %g to %g, not “%s”"), option, lowest, highest, text);
   return FALSE;
 }

@@ -31,7 +31,7 @@ pv_format_detect (const guint8 *head, gsize length)
 const char *
 pv_format_get_name (const PvFormat *self)
 {
-  return _(self->name);
+  return _ (self->name);
 }
 
 PvDecoder *

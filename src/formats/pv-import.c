@@ -151,12 +151,12 @@ detect_format (const Import *self, GError **error)
     return format;
 
   if (pv_input_is_cut_off (self->input))
-    g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID, _("The gzip data is cut off"));
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID, _ ("The gzip data is cut off"));
   else if (self->length == 0)
-    g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY, _("The file is empty"));
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY, _ ("The file is empty"));
   else
     g_set_error_literal (error, PV_ERROR, PV_ERROR_UNKNOWN_FORMAT,
-                         _("This is not a capture in a format that Profviewer reads"));
+                         _ ("This is not a capture in a format that Profviewer reads"));
   return NULL;
 }
 
@@ -192,7 +192,7 @@ pv_import (const char *const *paths, const PvImportOptions *options, GError **er
   if (paths[1] != NULL)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                           _("Only one file can be opened as a capture"));
+                           _ ("Only one file can be opened as a capture"));
       return NULL;
     }
 
@@ -200,7 +200,7 @@ pv_import (const char *const *paths, const PvImportOptions *options, GError **er
   if (snapshot != NULL)
     return snapshot;
 
-  name = g_str_equal (paths[0], "-") ? g_strdup (_("Standard input"))
+  name = g_str_equal (paths[0], "-") ? g_strdup (_ ("Standard input"))
                                      : g_filename_display_name (paths[0]);
   g_prefix_error (error, "%s: ", name);
   return NULL;

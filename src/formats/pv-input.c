@@ -139,7 +139,7 @@ decompress (PvInput *self, guint8 *buffer, gsize size, GError **error)
     }
   if (result == G_CONVERTER_ERROR)
     {
-      g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID, _("The gzip data is damaged"));
+      g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID, _ ("The gzip data is damaged"));
       return -1;
     }
 

@@ -255,7 +255,7 @@ refuse (const PvJsonReader *self, const char *at, PvError code, const char *reas
   g_autofree char *place = g_strdup_printf ("%" G_GUINT64_FORMAT, offset + 1);
 
   /* Translators: a sentence with no full stop, then a position in a file. */
-  g_set_error (error, PV_ERROR, code, _("%s, at byte %s"), reason, place);
+  g_set_error (error, PV_ERROR, code, _ ("%s, at byte %s"), reason, place);
   return FALSE;
 }
 
@@ -266,14 +266,14 @@ report_fault (const PvJsonReader *self, GError **error)
   g_autofree char *reason = NULL;
 
   if (self->fault.too_deep)
-    reason = g_strdup_printf (_("The JSON is nested more than %d levels deep"), PV_JSON_MAX_DEPTH);
+    reason = g_strdup_printf (_ ("The JSON is nested more than %d levels deep"), PV_JSON_MAX_DEPTH);
   else if (self->state == EXPECT_NOTHING)
-    reason = g_strdup (_("There is more text after the end of the JSON"));
+    reason = g_strdup (_ ("There is more text after the end of the JSON"));
   else if (g_ascii_isgraph (byte))
-    reason = g_strdup_printf (_("The JSON is not valid: “%c” is out of place"), byte);
+    reason = g_strdup_printf (_ ("The JSON is not valid: “%c” is out of place"), byte);
   else
-    reason = g_strdup_printf (_("The JSON is not valid: character 0x%02X is out of place"),
-                                 (guint8) byte);
+    reason = g_strdup_printf (_ ("The JSON is not valid: character 0x%02X is out of place"),
+                              (guint8) byte);
   return refuse (self, self->fault.at, self->fault.too_deep ? PV_ERROR_LIMIT : PV_ERROR_INVALID,
                  reason, error);
 }
@@ -287,7 +287,7 @@ keep_rest (PvJsonReader *self, const char *at, GError **error)
   if (rest > PV_JSON_MAX_VALUE_BYTES)
     {
       g_autofree char *reason =
-          g_strdup_printf (_("A JSON value is longer than %d MiB"), PV_JSON_MAX_VALUE_BYTES >> 20);
+          g_strdup_printf (_ ("A JSON value is longer than %d MiB"), PV_JSON_MAX_VALUE_BYTES >> 20);
 
       return refuse (self, at, PV_ERROR_LIMIT, reason, error);
     }

@@ -61,7 +61,7 @@ pv_note_store_check (const PvNoteStore *self, GError **error)
 {
   if (self->is_full)
     g_set_error_literal (error, PV_ERROR, PV_ERROR_LIMIT,
-                         _("The capture has more than 32 GiB of arguments"));
+                         _ ("The capture has more than 32 GiB of arguments"));
   return !self->is_full;
 }
 

@@ -78,7 +78,7 @@ read_header (PvStreamDecoder *self, const guint8 *header, GError **error)
   else if (version != PV_WIRE_VERSION)
     g_set_error (error, PV_ERROR, PV_ERROR_VERSION,
                  _ ("The stream has version %u, but this Profviewer reads version %u"), version,
-                    PV_WIRE_VERSION);
+                 PV_WIRE_VERSION);
   else
     self->has_header = TRUE;
 
@@ -277,7 +277,10 @@ finish_file (gpointer state, GError **error)
 
 const PvFormat pv_format_stream = {
   .id = "profviewer",
-  .name = N_ ("Profviewer stream"), .detect = has_magic, .create = create_for_file,
-              .feed = feed_file, .finish = finish_file,
-              .free = (GDestroyNotify) pv_stream_decoder_free,
-  };
+  .name = N_ ("Profviewer stream"),
+  .detect = has_magic,
+  .create = create_for_file,
+  .feed = feed_file,
+  .finish = finish_file,
+  .free = (GDestroyNotify) pv_stream_decoder_free,
+};

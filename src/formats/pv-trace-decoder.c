@@ -87,15 +87,15 @@ explain_no_events (const Decoder *self, PvJsonEnd end, GError **error)
 {
   if (self->has_elements)
     g_set_error_literal (error, PV_ERROR, PV_ERROR_UNKNOWN_FORMAT,
-                         _("This JSON is not a trace: none of its records has a “ph” field"));
+                         _ ("This JSON is not a trace: none of its records has a “ph” field"));
   else if (end == PV_JSON_END_CUT_OFF)
     g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID,
-                         _("The file is cut off before its first whole event"));
+                         _ ("The file is cut off before its first whole event"));
   else if (!self->has_array)
     g_set_error_literal (error, PV_ERROR, PV_ERROR_UNKNOWN_FORMAT,
-                         _("This JSON is not a trace: it has no “traceEvents” array"));
+                         _ ("This JSON is not a trace: it has no “traceEvents” array"));
   else
-    g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY, _("The trace has no events"));
+    g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY, _ ("The trace has no events"));
 }
 
 static gboolean
@@ -120,6 +120,10 @@ finish (gpointer state, GError **error)
 
 const PvFormat pv_format_trace_event = {
   .id = "trace-event",
-  .name = N_("Trace Event JSON"), .detect = detect, .create = create, .feed = feed,
-              .finish = finish, .free = free_decoder,
-  };
+  .name = N_ ("Trace Event JSON"),
+  .detect = detect,
+  .create = create,
+  .feed = feed,
+  .finish = finish,
+  .free = free_decoder,
+};

@@ -95,8 +95,8 @@ gboolean
 pv_trace_names_check (const PvTraceNames *self, GError **error)
 {
   if (self->is_full)
-    g_set_error (error, PV_ERROR, PV_ERROR_LIMIT,
-                 _("The trace has more than %d different names"), PV_MAX_SITES);
+    g_set_error (error, PV_ERROR, PV_ERROR_LIMIT, _ ("The trace has more than %d different names"),
+                 PV_MAX_SITES);
   return !self->is_full;
 }
 

@@ -304,8 +304,8 @@ check_limits (const PvTrace *self, GError **error)
 {
   if (self->n_events > MAX_EVENTS)
     {
-      g_set_error (error, PV_ERROR, PV_ERROR_LIMIT,
-                   _("The trace has more than %u events"), MAX_EVENTS);
+      g_set_error (error, PV_ERROR, PV_ERROR_LIMIT, _ ("The trace has more than %u events"),
+                   MAX_EVENTS);
       return FALSE;
     }
   return pv_trace_names_check (self->names, error) && pv_note_store_check (self->notes, error)

@@ -88,7 +88,7 @@ add_extra_lane (Writer *writer, GError **error)
   if (writer->extra_lanes->len + 1 == PV_MAX_LANES)
     {
       g_set_error (error, PV_ERROR, PV_ERROR_LIMIT,
-                   _("More than %d zones of one thread overlap without nesting"), PV_MAX_LANES);
+                   _ ("More than %d zones of one thread overlap without nesting"), PV_MAX_LANES);
       return FALSE;
     }
 

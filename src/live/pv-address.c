@@ -88,7 +88,7 @@ pv_address_parse (const char *text, GError **error)
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
                _ ("“%s” is not an address. Use HOST:PORT with a port from 1 to 65535, "
                   "or a ws://, wss:// or http:// URL."),
-                  trimmed);
+               trimmed);
   return NULL;
 }
 

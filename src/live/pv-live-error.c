@@ -6,20 +6,16 @@ G_DEFINE_QUARK (pv_live_error, pv_live_error)
 
 static const char *const titles[] = {
   [PV_LIVE_ERROR_REFUSED] = N_ ("Connection Refused"),
-      [PV_LIVE_ERROR_UNREACHABLE] = N_ ("Cannot Connect"),
-          [PV_LIVE_ERROR_LOST] = N_ ("Connection Lost"),
-              [PV_LIVE_ERROR_SILENT] =
-                  N_ ("No Answer"), [PV_LIVE_ERROR_BUSY] =
-                                        N_ ("Program Is Busy"),
-                                            [PV_LIVE_ERROR_UNAUTHORIZED] = N_ ("Access Denied"),
-                                                [PV_LIVE_ERROR_NOT_A_PROFILER] = N_ ("Not a Profiler"),
-                                                    [PV_LIVE_ERROR_VERSION] =
-                                                        N_ ("Unsupported Version"),
-                                                            [PV_LIVE_ERROR_GARBLED] =
-                                                                N_ ("Garbled Data"),
-                                                                    [PV_LIVE_ERROR_OVERSIZED] =
-                                                                        N_ ("Oversized Message"),
-                                                                    };
+  [PV_LIVE_ERROR_UNREACHABLE] = N_ ("Cannot Connect"),
+  [PV_LIVE_ERROR_LOST] = N_ ("Connection Lost"),
+  [PV_LIVE_ERROR_SILENT] = N_ ("No Answer"),
+  [PV_LIVE_ERROR_BUSY] = N_ ("Program Is Busy"),
+  [PV_LIVE_ERROR_UNAUTHORIZED] = N_ ("Access Denied"),
+  [PV_LIVE_ERROR_NOT_A_PROFILER] = N_ ("Not a Profiler"),
+  [PV_LIVE_ERROR_VERSION] = N_ ("Unsupported Version"),
+  [PV_LIVE_ERROR_GARBLED] = N_ ("Garbled Data"),
+  [PV_LIVE_ERROR_OVERSIZED] = N_ ("Oversized Message"),
+};
 
 static char *
 explain (PvLiveError code, const char *address)
@@ -29,38 +25,38 @@ explain (PvLiveError code, const char *address)
     case PV_LIVE_ERROR_REFUSED:
       return g_strdup_printf (_ ("The connection to %s was refused. Check that the program is "
                                  "running and listens on this port."),
-                                 address);
+                              address);
     case PV_LIVE_ERROR_UNREACHABLE:
       return g_strdup_printf (_ ("Could not reach %s. Check the address and the network."),
-                                 address);
+                              address);
     case PV_LIVE_ERROR_LOST:
       return g_strdup_printf (_ ("The connection to %s was lost. The program may have crashed or "
                                  "exited without stopping its profiler."),
-                                 address);
+                              address);
     case PV_LIVE_ERROR_SILENT:
       return g_strdup_printf (_ ("%s does not answer. The program may be paused, or busy with "
                                  "another viewer."),
-                                 address);
+                              address);
     case PV_LIVE_ERROR_BUSY:
       return g_strdup_printf (_ ("%s is busy with other viewers. Disconnect one and try again."),
-                                 address);
+                              address);
     case PV_LIVE_ERROR_UNAUTHORIZED:
       return g_strdup_printf (_ ("%s denied access. If the program has a token, set "
                                  "PROFVIEWER_TOKEN to the same value."),
-                                 address);
+                              address);
     case PV_LIVE_ERROR_NOT_A_PROFILER:
       return g_strdup_printf (_ ("%s is not a profiler that Profviewer knows. Check the port."),
-                                 address);
+                              address);
     case PV_LIVE_ERROR_VERSION:
       return g_strdup_printf (_ ("%s speaks another version of the protocol. Update Profviewer, or "
                                  "rebuild the program with a matching libprofviewer."),
-                                 address);
+                              address);
     case PV_LIVE_ERROR_GARBLED:
       return g_strdup_printf (_ ("%s sent garbled data, so the connection was closed."), address);
     case PV_LIVE_ERROR_OVERSIZED:
       return g_strdup_printf (_ ("%s sent a message that is too large, so the connection was "
                                  "closed."),
-                                 address);
+                              address);
     }
 
   g_return_val_if_reached (NULL);

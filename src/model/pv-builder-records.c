@@ -94,7 +94,7 @@ pv_builder_intern_site (PvBuilder *self, const PvSite *site)
 
   if (id != PV_NONE)
     return id;
-  pv_builder_refuse (self, _("The capture has more than %'d distinct names"), PV_MAX_SITES);
+  pv_builder_refuse (self, _ ("The capture has more than %'d distinct names"), PV_MAX_SITES);
   return 0;
 }
 
@@ -107,7 +107,7 @@ pv_builder_intern_process (PvBuilder *self, const char *source_id)
 
   if (id != PV_NONE)
     return id;
-  pv_builder_refuse (self, _("The capture has more than %'d processes"), PV_MAX_THREADS);
+  pv_builder_refuse (self, _ ("The capture has more than %'d processes"), PV_MAX_THREADS);
   return 0;
 }
 
@@ -122,7 +122,7 @@ pv_builder_intern_thread (PvBuilder *self, guint32 process, const char *source_i
 
   if (id != PV_NONE)
     return id;
-  pv_builder_refuse (self, _("The capture has more than %'d threads"), PV_MAX_THREADS);
+  pv_builder_refuse (self, _ ("The capture has more than %'d threads"), PV_MAX_THREADS);
   return 0;
 }
 
@@ -137,7 +137,7 @@ pv_builder_intern_track (PvBuilder *self, PvTrackKind kind, guint32 owner, guint
     g_ptr_array_add (self->writers, pv_track_writer_new (id, row));
   if (id != PV_NONE)
     return id;
-  pv_builder_refuse (self, _("The capture has more than %'d lanes"), PV_MAX_TRACKS);
+  pv_builder_refuse (self, _ ("The capture has more than %'d lanes"), PV_MAX_TRACKS);
   return 0;
 }
 
@@ -242,7 +242,7 @@ pv_builder_add_aggregate (PvBuilder *self, const PvAggregate *aggregate)
 
   if (id == PV_NONE)
     {
-      pv_builder_refuse (self, _("The report has more than %'d rows"), PV_MAX_SITES);
+      pv_builder_refuse (self, _ ("The report has more than %'d rows"), PV_MAX_SITES);
       return 0;
     }
   row = edit (self, PV_TABLE_AGGREGATES, id);

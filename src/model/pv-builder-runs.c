@@ -10,7 +10,7 @@ pv_builder_add_run (PvBuilder *self, const PvRun *run)
   pending.start_ns = pv_clamp_time (run->start_ns);
   pending.end_ns = pv_clamp_time (run->end_ns);
   if (run->core >= PV_MAX_CORES)
-    pv_builder_refuse (self, _("The capture has more than %'d cores"), PV_MAX_CORES);
+    pv_builder_refuse (self, _ ("The capture has more than %'d cores"), PV_MAX_CORES);
   else if (pending.end_ns < pending.start_ns || run->end > PV_RUN_END_WAITING)
     pv_builder_count_irregular (self, PV_IRREGULAR_MALFORMED, 1);
   else

@@ -15,7 +15,7 @@ fail (PvDiskFile *self, int code)
 
   if (self->error == NULL)
     g_set_error (&self->error, G_IO_ERROR, g_io_error_from_errno (code),
-                 _("Cannot write “%s”: %s"), name, g_strerror (code));
+                 _ ("Cannot write “%s”: %s"), name, g_strerror (code));
 }
 
 void

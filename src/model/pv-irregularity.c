@@ -46,7 +46,7 @@ pv_irregularity_describe (PvIrregularity kind, guint64 count)
                     "%'lu zones outlast the zones they start in and have lanes of their own", n),
           n);
     case PV_IRREGULAR_CUT_OFF:
-      return g_strdup (_("The data is cut off; everything before the cut was loaded"));
+      return g_strdup (_ ("The data is cut off; everything before the cut was loaded"));
     case PV_IRREGULAR_MALFORMED:
       return g_strdup_printf (
           ngettext ("%'lu malformed record was skipped", "%'lu malformed records were skipped", n),

@@ -42,7 +42,7 @@ scan (PvStore *store, PvCatalog *catalog, GPtrArray *roots, PvProgressFunc progr
   if (n_applied == 0)
     {
       g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY,
-                           _("The capture is cut off or damaged before its first data"));
+                           _ ("The capture is cut off or damaged before its first data"));
       return FALSE;
     }
   pv_table_set_length (&catalog->tables[PV_TABLE_IRREGULARITIES], PV_N_IRREGULARITIES);

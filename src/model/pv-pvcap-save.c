@@ -111,7 +111,8 @@ copy_tracks (Saver *saver, PvSnapshot *snapshot)
   if (pv_store_count_damage (snapshot->store) > known_damage)
     {
       g_set_error_literal (saver->error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                           _("Part of the capture can no longer be read from its file. Save again to keep the rest"));
+                           _ ("Part of the capture can no longer be read from its file. Save again "
+                              "to keep the rest"));
       return FALSE;
     }
   pv_journal_close (saver->store, saver->catalog, roots);

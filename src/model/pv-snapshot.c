@@ -144,9 +144,9 @@ pv_snapshot_dup_thread_label (const PvSnapshot *self, guint32 thread)
     {
       g_autofree char *id = g_strdup_printf ("%" G_GINT64_FORMAT, record->system_id);
 
-      return g_strdup_printf (_("Thread %s"), id);
+      return g_strdup_printf (_ ("Thread %s"), id);
     }
-  return g_strdup_printf (_("Thread %s"), record->source_id);
+  return g_strdup_printf (_ ("Thread %s"), record->source_id);
 }
 
 guint32

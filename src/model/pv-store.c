@@ -114,12 +114,12 @@ pv_store_open (int fd, GError **error)
   if (!pv_disk_file_read (&self->file, 0, &header, sizeof header)
       || memcmp (header.magic, PV_STORE_MAGIC, sizeof header.magic) != 0)
     g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID,
-                         _("The file does not start with a whole Profviewer capture header"));
+                         _ ("The file does not start with a whole Profviewer capture header"));
   else if (GUINT16_FROM_LE (header.major) != MAJOR_VERSION)
     g_set_error (error, PV_ERROR, PV_ERROR_VERSION,
-                 _("The capture has format version %u, and this Profviewer reads version %u. "
-                   "Open it with a newer Profviewer"),
-                    GUINT16_FROM_LE (header.major), MAJOR_VERSION);
+                 _ ("The capture has format version %u, and this Profviewer reads version %u. "
+                    "Open it with a newer Profviewer"),
+                 GUINT16_FROM_LE (header.major), MAJOR_VERSION);
   else
     return g_steal_pointer (&self);
   return NULL;

@@ -117,8 +117,8 @@ describe_thread (const PvSnapshot *snapshot, guint32 id)
   PvTip *tip = pv_tip_new ();
 
   pv_tip_set_title (tip, label);
-  pv_tip_add (tip, _("Thread ID"), thread->system_id != 0 ? system_id : thread->source_id);
-  pv_tip_add (tip, _("Process"), *process->name != '\0' ? process->name : process->source_id);
+  pv_tip_add (tip, _ ("Thread ID"), thread->system_id != 0 ? system_id : thread->source_id);
+  pv_tip_add (tip, _ ("Process"), *process->name != '\0' ? process->name : process->source_id);
   return tip;
 }
 

@@ -74,7 +74,7 @@ char *
 pv_group_dup_title (const PvGroup *self, const PvSnapshot *snapshot)
 {
   if (self->id == PV_GROUP_CORES)
-    return g_strdup (_("Cores"));
+    return g_strdup (_ ("Cores"));
   return pv_snapshot_dup_thread_label (snapshot, self->id);
 }
 

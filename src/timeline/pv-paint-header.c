@@ -113,7 +113,7 @@ label_frame (const PvPainting *painting, guint32 frame, PvBox box)
   const char *text = duration;
 
   if (box.width >= 150 * canvas->scale)
-    text = full = g_strdup_printf (_("Frame %u · %s"), frame, duration);
+    text = full = g_strdup_printf (_ ("Frame %u · %s"), frame, duration);
   if (pv_canvas_measure_text (canvas, text, PV_TEXT_SMALL) + 4 * canvas->scale <= box.width)
     pv_canvas_draw_text (canvas, box, text, PV_TEXT_SMALL, PV_ALIGN_CENTER, canvas->palette->text);
 }
@@ -206,7 +206,7 @@ pv_paint_header (const PvPainting *painting)
     pv_canvas_draw_text (
         canvas,
         (PvBox){ 0, ruler_height + scale, plot.x - 8 * scale, (PV_FRAME_ROW_HEIGHT - 1) * scale },
-        _("Frames"), PV_TEXT_SMALL, PV_ALIGN_END, palette->dim_text);
+        _ ("Frames"), PV_TEXT_SMALL, PV_ALIGN_END, palette->dim_text);
 
   clip = pv_canvas_clip (canvas, (PvBox){ plot.x, 0, plot.width, plot.y });
   paint_ticks (painting, &ticks);

@@ -259,9 +259,8 @@ pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArra
   outline_span (&painting, scene->hovered_span, 1, palette->dim_text);
   outline_span (&painting, scene->selected_span, 2, palette->text);
   if (scene->layout->n_groups == 0)
-    pv_canvas_draw_text (canvas, plot,
-                         _("There are no zones to show"), PV_TEXT_TITLE, PV_ALIGN_CENTER,
-                            palette->dim_text);
+    pv_canvas_draw_text (canvas, plot, _ ("There are no zones to show"), PV_TEXT_TITLE,
+                         PV_ALIGN_CENTER, palette->dim_text);
   canvas->clip = all;
 
   pv_canvas_clip (canvas, (PvBox){ plot.x, 0, plot.width, plot.y + plot.height });

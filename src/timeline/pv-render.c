@@ -15,8 +15,8 @@ check_size (const PvRenderOptions *options, GError **error)
     return TRUE;
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-               _("The size of the picture must be from %dx%d to %dx%d"), PV_RENDER_MIN_WIDTH,
-                  PV_RENDER_MIN_HEIGHT, PV_RENDER_MAX_SIZE, PV_RENDER_MAX_SIZE);
+               _ ("The size of the picture must be from %dx%d to %dx%d"), PV_RENDER_MIN_WIDTH,
+               PV_RENDER_MIN_HEIGHT, PV_RENDER_MAX_SIZE, PV_RENDER_MAX_SIZE);
   return FALSE;
 }
 
@@ -137,7 +137,7 @@ pv_render (PvSnapshot *snapshot, const PvRenderOptions *options, GError **error)
   if (status == CAIRO_STATUS_SUCCESS)
     return g_byte_array_free_to_bytes (g_steal_pointer (&bytes));
 
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-               _("The picture could not be made: %s"), cairo_status_to_string (status));
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("The picture could not be made: %s"),
+               cairo_status_to_string (status));
   return NULL;
 }

@@ -7,7 +7,7 @@
 static char *
 dup_core_name (guint32 core)
 {
-  return g_strdup_printf (_("Core %u"), core);
+  return g_strdup_printf (_ ("Core %u"), core);
 }
 
 static const char *
@@ -16,21 +16,21 @@ get_off_reason (guint32 key)
   switch (pv_run_key_get_end (key))
     {
     case PV_RUN_END_PREEMPTED:
-      return _("Pre-empted");
+      return _ ("Pre-empted");
     case PV_RUN_END_WAITING:
-      return _("Waiting");
+      return _ ("Waiting");
     default:
-      return _("Off the CPU");
+      return _ ("Off the CPU");
     }
 }
 
 static void
 describe_times (PvSnapshot *snapshot, const PvPick *span, PvTip *tip)
 {
-  pv_tip_add_duration (tip, _("Time"), span->end_ns - span->start_ns);
+  pv_tip_add_duration (tip, _ ("Time"), span->end_ns - span->start_ns);
   pv_tip_add_start (tip, snapshot, span->start_ns);
   if (!pv_run_key_is_off (span->key) && pv_run_key_get_end (span->key) != PV_RUN_END_UNKNOWN)
-    pv_tip_add (tip, _("Afterwards"), get_off_reason (span->key));
+    pv_tip_add (tip, _ ("Afterwards"), get_off_reason (span->key));
 }
 
 static PvColor
@@ -71,7 +71,7 @@ describe_core (PvSnapshot *snapshot, const PvPick *span, PvTip *tip)
       g_strdup_printf ("%u", pv_snapshot_get_track (snapshot, span->track)->owner);
 
   pv_tip_set_title (tip, name);
-  pv_tip_add (tip, _("Core"), core);
+  pv_tip_add (tip, _ ("Core"), core);
   describe_times (snapshot, span, tip);
 }
 
@@ -154,7 +154,7 @@ static void
 describe_state (PvSnapshot *snapshot, const PvPick *span, PvTip *tip)
 {
   g_autofree char *running =
-      g_strdup_printf (_("Running on core %u"), pv_run_key_get_id (span->key));
+      g_strdup_printf (_ ("Running on core %u"), pv_run_key_get_id (span->key));
 
   pv_tip_set_title (tip, pv_run_key_is_off (span->key) ? get_off_reason (span->key) : running);
   pv_tip_add_thread (tip, snapshot, pv_snapshot_get_track (snapshot, span->track)->owner);

@@ -147,7 +147,7 @@ paint_line (PvCanvas *canvas, PvBox plot, double line_ns, double top_ns)
   int y = plot.y + plot.height - (int) lround (line_ns / top_ns * plot.height);
   g_autofree char *duration = pv_format_duration ((gint64) MIN (line_ns, PV_MAX_TIME_NS));
   g_autofree char *rate = pv_format_number (1e9 / line_ns);
-  g_autofree char *label = g_strdup_printf (_("%s fps · %s"), rate, duration);
+  g_autofree char *label = g_strdup_printf (_ ("%s fps · %s"), rate, duration);
 
   pv_canvas_tint (canvas, (PvBox){ plot.x, y, plot.width, scale }, canvas->palette->text, 56);
   pv_canvas_draw_text (canvas, (PvBox){ 0, y - 9 * scale, plot.x - 8 * scale, 18 * scale }, label,

@@ -67,7 +67,7 @@ pv_tip_add_thread (PvTip *self, const PvSnapshot *snapshot, guint32 thread)
 {
   g_autofree char *label = pv_snapshot_dup_thread_label (snapshot, thread);
 
-  pv_tip_add (self, _("Thread"), label);
+  pv_tip_add (self, _ ("Thread"), label);
 }
 
 void
@@ -76,7 +76,7 @@ pv_tip_add_start (PvTip *self, const PvSnapshot *snapshot, gint64 start_ns)
   g_autofree char *clock =
       pv_ruler_dup_clock (start_ns - pv_snapshot_get_range (snapshot).start_ns, 1000);
 
-  pv_tip_add (self, _("Start"), clock);
+  pv_tip_add (self, _ ("Start"), clock);
 }
 
 PvTip *
@@ -86,14 +86,14 @@ pv_tip_new_for_frame (const PvSnapshot *snapshot, guint32 frame)
   gint64 duration_ns = range.end_ns - range.start_ns;
   PvTip *self = pv_tip_new ();
 
-  self->title = g_strdup_printf (_("Frame %u"), frame);
-  pv_tip_add_duration (self, _("Time"), duration_ns);
+  self->title = g_strdup_printf (_ ("Frame %u"), frame);
+  pv_tip_add_duration (self, _ ("Time"), duration_ns);
   if (duration_ns > 0)
     {
       g_autofree char *rate = pv_format_number (1e9 / (double) duration_ns);
-      g_autofree char *text = g_strdup_printf (_("%s fps"), rate);
+      g_autofree char *text = g_strdup_printf (_ ("%s fps"), rate);
 
-      pv_tip_add (self, _("Rate"), text);
+      pv_tip_add (self, _ ("Rate"), text);
     }
   pv_tip_add_start (self, snapshot, range.start_ns);
   return self;
@@ -103,15 +103,13 @@ const char *
 pv_gap_get_title (const PvGap *gap)
 {
   static const char *const titles[PV_N_GAP_KINDS] = {
-    [PV_GAP_DROPPED] =
-        N_("Events dropped"), [PV_GAP_LOST_SWITCHES] =
-                                   N_("Context switches lost"),
-                                       [PV_GAP_NOT_RECEIVED] =
-                                           N_("Not received"), [PV_GAP_DAMAGED] =
-                                                                    N_("Damaged in the file"),
-                                           };
+    [PV_GAP_DROPPED] = N_ ("Events dropped"),
+    [PV_GAP_LOST_SWITCHES] = N_ ("Context switches lost"),
+    [PV_GAP_NOT_RECEIVED] = N_ ("Not received"),
+    [PV_GAP_DAMAGED] = N_ ("Damaged in the file"),
+  };
 
-  return _(titles[gap->kind]);
+  return _ (titles[gap->kind]);
 }
 
 PvTip *
@@ -120,13 +118,13 @@ pv_tip_new_for_gap (const PvSnapshot *snapshot, const PvGap *gap)
   PvTip *self = pv_tip_new ();
 
   pv_tip_set_title (self, pv_gap_get_title (gap));
-  pv_tip_add_duration (self, _("Time"), gap->range.end_ns - gap->range.start_ns);
+  pv_tip_add_duration (self, _ ("Time"), gap->range.end_ns - gap->range.start_ns);
   pv_tip_add_start (self, snapshot, gap->range.start_ns);
   if (gap->n_events > 0)
     {
       g_autofree char *count = pv_format_integer (gap->n_events);
 
-      pv_tip_add (self, _("Events"), count);
+      pv_tip_add (self, _ ("Events"), count);
     }
   if (gap->thread != PV_NONE)
     pv_tip_add_thread (self, snapshot, gap->thread);

@@ -43,24 +43,24 @@ describe (PvSnapshot *snapshot, const PvPick *span, PvTip *tip)
 
   pv_tip_set_title (tip, site->name);
   if (*site->detail != '\0')
-    pv_tip_add (tip, _("Detail"), site->detail);
-  pv_tip_add_duration (tip, _("Time"), span->end_ns - span->start_ns);
+    pv_tip_add (tip, _ ("Detail"), site->detail);
+  pv_tip_add_duration (tip, _ ("Time"), span->end_ns - span->start_ns);
   if (span->unclosed)
-    pv_tip_add (tip, _("End"), _("Still open"));
-  pv_tip_add_duration (tip, _("Self"), pv_pick_measure_self (snapshot, span));
+    pv_tip_add (tip, _ ("End"), _ ("Still open"));
+  pv_tip_add_duration (tip, _ ("Self"), pv_pick_measure_self (snapshot, span));
   pv_tip_add_start (tip, snapshot, span->start_ns);
   pv_tip_add_thread (tip, snapshot, pv_snapshot_get_track (snapshot, span->track)->owner);
   if (*site->group != '\0')
-    pv_tip_add (tip, _("Group"), site->group);
+    pv_tip_add (tip, _ ("Group"), site->group);
   if (*site->file != '\0')
     {
       g_autofree char *file = g_path_get_basename (site->file);
       g_autofree char *place = g_strdup_printf ("%s:%u", file, site->line);
 
-      pv_tip_add (tip, _("Source"), site->line > 0 ? place : file);
+      pv_tip_add (tip, _ ("Source"), site->line > 0 ? place : file);
     }
   if (note != NULL)
-    pv_tip_add (tip, _("Arguments"), note);
+    pv_tip_add (tip, _ ("Arguments"), note);
 }
 
 const PvLaneClass pv_zone_lane_class = {

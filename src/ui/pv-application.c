@@ -18,13 +18,14 @@ struct _PvApplication
 G_DEFINE_FINAL_TYPE (PvApplication, pv_application, ADW_TYPE_APPLICATION)
 
 static const GOptionEntry options[] = {
-  { "connect", 'c', 0, G_OPTION_ARG_STRING_ARRAY, NULL,
-    N_ ("Connect to the program at ADDRESS"), N_ ("ADDRESS") },
-    { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Start the demo and connect to it"), NULL },
-      { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version and exit"), NULL },
-        { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL,
-          N_ ("[FILE…] [HOST:PORT…]") },
-          G_OPTION_ENTRY_NULL };
+  { "connect", 'c', 0, G_OPTION_ARG_STRING_ARRAY, NULL, N_ ("Connect to the program at ADDRESS"),
+    N_ ("ADDRESS") },
+  { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Start the demo and connect to it"), NULL },
+  { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version and exit"), NULL },
+  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL,
+    N_ ("[FILE…] [HOST:PORT…]") },
+  G_OPTION_ENTRY_NULL
+};
 
 static const struct
 {
@@ -39,10 +40,10 @@ static const struct
 static void
 about_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
 {
-  adw_show_about_window (
-      gtk_application_get_active_window (self), "application-name",
-      _ ("Profviewer"), "application-icon", PV_APP_ID, "version", PV_VERSION, "developer-name",
-         _ ("See where the time of each frame goes"), "license-type", GTK_LICENSE_MIT_X11, NULL);
+  adw_show_about_window (gtk_application_get_active_window (self), "application-name",
+                         _ ("Profviewer"), "application-icon", PV_APP_ID, "version", PV_VERSION,
+                         "developer-name", _ ("See where the time of each frame goes"),
+                         "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
 /* Closing the windows lets each ask about unsaved captures. */

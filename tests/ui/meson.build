@@ -18,9 +18,6 @@ if not can_show_windows
   warning('The window tests are left out: they need xvfb-run, dbus-run-session and xdotool.')
 endif
 
-window_env = test_env
-window_env.append('LSAN_OPTIONS', 'suppressions=' + meson.current_source_dir() / 'lsan.supp')
-
 foreach name : can_show_windows ? ui_tests : []
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, ui_dep],
                        link_with: window_harness, override_options: test_options)
@@ -28,6 +25,6 @@ foreach name : can_show_windows ? ui_tests : []
   test(name, xvfb_run,
     args: ['-a', '-s', '-screen 0 1400x1000x24', dbus_run_session.full_path(), '--', program],
     depends: [viewer_exe, demo_exe],
-    suite: 'ui', env: window_env, protocol: 'tap', timeout: 180, is_parallel: false,
+    suite: 'ui', env: test_env, protocol: 'tap', timeout: 180, is_parallel: false,
   )
 endforeach

@@ -135,7 +135,6 @@ static void
 pv_inspector_init (PvInspector *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  pv_empty_pane_set_text (self->empty,
-                          _ ("No Zone Selected"),
-                             _ ("Click a zone to inspect it, or drag to measure a range."));
+  pv_empty_pane_set_text (self->empty, _ ("No Zone Selected"),
+                          _ ("Click a zone to inspect it, or drag to measure a range."));
 }

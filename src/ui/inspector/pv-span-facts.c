@@ -64,8 +64,9 @@ add_duration (PvSpanFacts *self, const PvPick *span)
   g_autofree char *time = pv_format_duration (span->end_ns - span->start_ns);
 
   /* Translators: %s is a duration. */
-  take_fact (self, _ ("Duration"), span->unclosed ? g_strdup_printf (_ ("%s, not ended"), time)
-                                                  : g_steal_pointer (&time));
+  take_fact (self, _ ("Duration"),
+             span->unclosed ? g_strdup_printf (_ ("%s, not ended"), time)
+                            : g_steal_pointer (&time));
 }
 
 static void
@@ -74,8 +75,7 @@ add_moment (PvSpanFacts *self, const PvPick *span)
   guint32 frame = pv_snapshot_find_frame (self->snapshot, span->start_ns);
 
   take_fact (self, _ ("Start"),
-                      pv_format_duration (span->start_ns
-                                          - pv_snapshot_get_range (self->snapshot).start_ns));
+             pv_format_duration (span->start_ns - pv_snapshot_get_range (self->snapshot).start_ns));
   if (frame != PV_NONE)
     take_fact (self, _ ("Frame"), pv_format_integer (frame));
 }
@@ -167,8 +167,8 @@ describe_run (PvSpanFacts *self, guint32 thread, guint32 core, const PvPick *spa
   add_duration (self, span);
   add_thread (self, thread);
   take_fact (self, is_off ? _ ("Last Core") : _ ("Core"), pv_format_integer (core));
-  add_text (self,
-            is_off ? _ ("Reason") : _ ("Then"), describe_run_end (pv_run_key_get_end (span->key)));
+  add_text (self, is_off ? _ ("Reason") : _ ("Then"),
+            describe_run_end (pv_run_key_get_end (span->key)));
   add_moment (self, span);
 }
 

@@ -86,8 +86,8 @@ pv_file_origin_new (const char *path)
 
   self->path = is_standard_input (path) ? g_strdup (path) : g_canonicalize_filename (path, NULL);
   set_names (self);
-  pv_origin_set_state (origin, PV_ORIGIN_WORKING,
-                       _ ("Opening…"), pv_origin_get_status (origin)->title);
+  pv_origin_set_state (origin, PV_ORIGIN_WORKING, _ ("Opening…"),
+                       pv_origin_get_status (origin)->title);
 
   g_task_set_task_data (task, g_strdup (self->path), g_free);
   g_task_run_in_thread (task, load_in_thread);

@@ -63,11 +63,10 @@ state_changed_cb (PvLiveOrigin *self)
     pv_origin_set_state (origin, PV_ORIGIN_FAILED, pv_live_error_get_title (error), error->message);
   else
     pv_origin_set_state (origin, PV_ORIGIN_ENDED,
-                         has_ended ? _ ("The Program Ended")
-                                   : _ ("Disconnected"),
-                                        pv_connection_get_snapshot (self->connection) != NULL
-                                        ? _ ("Everything that was received is still here.")
-                                        : _ ("Nothing was received."));
+                         has_ended ? _ ("The Program Ended") : _ ("Disconnected"),
+                         pv_connection_get_snapshot (self->connection) != NULL
+                             ? _ ("Everything that was received is still here.")
+                             : _ ("Nothing was received."));
 }
 
 static void
@@ -119,8 +118,8 @@ launched_cb (GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
   if (self->demo != NULL)
     connect_to (self, pv_demo_get_address (self->demo));
   else
-    pv_origin_set_state (PV_ORIGIN (self), PV_ORIGIN_FAILED,
-                         _ ("Could Not Start the Demo"), error->message);
+    pv_origin_set_state (PV_ORIGIN (self), PV_ORIGIN_FAILED, _ ("Could Not Start the Demo"),
+                         error->message);
 }
 
 PvOrigin *

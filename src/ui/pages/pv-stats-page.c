@@ -30,30 +30,20 @@ enum
 
 static const PvColumn columns[] = {
   { N_ ("Name"), NULL, PV_COLUMN_NAME, FIELD (name) },
-    { N_ ("Count"), N_ ("Number of calls"), PV_COLUMN_COUNT, FIELD (count) },
-      [COLUMN_TOTAL] = {
-          N_ ("Total"),
-              N_ ("Time in all calls, with the zones inside them"), PV_COLUMN_DURATION,
-                  FIELD (total_ns) },
-          { N_ ("Self"),
-                N_ ("Time in all calls, without the zones inside them"), PV_COLUMN_DURATION,
-                    FIELD (self_ns) },
-            { N_ ("Min"), N_ ("The shortest call"), PV_COLUMN_DURATION, FIELD (min_ns) },
-              { N_ ("Mean"),
-                    N_ ("The total divided by the count"), PV_COLUMN_DURATION, FIELD (mean_ns) },
-                { N_ ("Median"),
-                      N_ ("Half of the calls take no longer"), PV_COLUMN_DURATION,
-                          FIELD (median_ns) },
-                  { N_ ("p95"),
-                        N_ ("95 calls in 100 take no longer"), PV_COLUMN_DURATION, FIELD (p95_ns) },
-                    { N_ ("p99"),
-                          N_ ("99 calls in 100 take no longer"), PV_COLUMN_DURATION,
-                              FIELD (p99_ns) },
-                      { N_ ("Max"), N_ ("The longest call"), PV_COLUMN_DURATION, FIELD (max_ns) },
-                        [COLUMN_PER_FRAME] = { N_ ("Per Frame"),
-                            N_ ("Mean time in a frame, summed over all threads"),
-                                PV_COLUMN_DURATION, FIELD (per_frame_ns) },
-                        };
+  { N_ ("Count"), N_ ("Number of calls"), PV_COLUMN_COUNT, FIELD (count) },
+  [COLUMN_TOTAL] = { N_ ("Total"), N_ ("Time in all calls, with the zones inside them"),
+                     PV_COLUMN_DURATION, FIELD (total_ns) },
+  { N_ ("Self"), N_ ("Time in all calls, without the zones inside them"), PV_COLUMN_DURATION,
+    FIELD (self_ns) },
+  { N_ ("Min"), N_ ("The shortest call"), PV_COLUMN_DURATION, FIELD (min_ns) },
+  { N_ ("Mean"), N_ ("The total divided by the count"), PV_COLUMN_DURATION, FIELD (mean_ns) },
+  { N_ ("Median"), N_ ("Half of the calls take no longer"), PV_COLUMN_DURATION, FIELD (median_ns) },
+  { N_ ("p95"), N_ ("95 calls in 100 take no longer"), PV_COLUMN_DURATION, FIELD (p95_ns) },
+  { N_ ("p99"), N_ ("99 calls in 100 take no longer"), PV_COLUMN_DURATION, FIELD (p99_ns) },
+  { N_ ("Max"), N_ ("The longest call"), PV_COLUMN_DURATION, FIELD (max_ns) },
+  [COLUMN_PER_FRAME] = { N_ ("Per Frame"), N_ ("Mean time in a frame, summed over all threads"),
+                         PV_COLUMN_DURATION, FIELD (per_frame_ns) },
+};
 
 static guint64
 get_key (gconstpointer row)
@@ -87,11 +77,10 @@ explain_emptiness (PvStatsPage *self)
     pv_empty_pane_set_text (self->empty, _ ("No Matching Names"), _ ("Try a shorter filter."));
   else if (pv_snapshot_count_zones (pv_stats_get_snapshot (self->stats)) > 0)
     pv_empty_pane_set_text (self->empty, _ ("No Zones in the Selection"),
-                                            _ ("Select another range, or clear the selection."));
+                            _ ("Select another range, or clear the selection."));
   else
-    pv_empty_pane_set_text (self->empty,
-                            _ ("No Zones"),
-                               _ ("Mark the program’s work with PV_ZONE to see it measured here."));
+    pv_empty_pane_set_text (self->empty, _ ("No Zones"),
+                            _ ("Mark the program’s work with PV_ZONE to see it measured here."));
 }
 
 static gpointer

@@ -357,6 +357,6 @@ pv_frame_strip_init (PvFrameStrip *self)
   gtk_widget_set_valign (widget, GTK_ALIGN_START);
   gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _("Frame times"), -1);
+                                  _ ("Frame times"), -1);
   add_controllers (self);
 }

@@ -376,6 +376,6 @@ pv_lanes_area_init (PvLanesArea *self)
   gtk_widget_set_focusable (widget, TRUE);
   gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _("Timeline"), -1);
+                                  _ ("Timeline"), -1);
   pv_lanes_input_attach (self);
 }

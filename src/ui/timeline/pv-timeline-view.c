@@ -46,18 +46,16 @@ update_status (PvTimelineView *self)
     pv_snapshot_get_aggregates (snapshot, &n_aggregates);
 
   if (n_aggregates > 0)
-    g_object_set (self->status, "title",
-                  _("No Timeline"), "description",
-                     _("This capture holds only totals. The statistics show them."), NULL);
+    g_object_set (self->status, "title", _ ("No Timeline"), "description",
+                  _ ("This capture holds only totals. The statistics show them."), NULL);
   else if (is_live)
-    g_object_set (self->status, "title",
-                  _("Waiting for Zones"), "description",
-                     _("Zones appear here as soon as the program runs instrumented code."), NULL);
+    g_object_set (self->status, "title", _ ("Waiting for Zones"), "description",
+                  _ ("Zones appear here as soon as the program runs instrumented code."), NULL);
   else
-    g_object_set (self->status, "title",
-                  _("No Zones"), "description",
-                     _("Nothing was timed in this capture. Record while the program runs instrumented code."),
-                        NULL);
+    g_object_set (
+        self->status, "title", _ ("No Zones"), "description",
+        _ ("Nothing was timed in this capture. Record while the program runs instrumented code."),
+        NULL);
 }
 
 static void

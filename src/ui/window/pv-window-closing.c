@@ -50,9 +50,9 @@ close_page_cb (PvWindow *self, AdwTabPage *page)
       adw_message_dialog_new (GTK_WINDOW (self), _ ("Save the Capture?"), NULL));
   adw_message_dialog_format_body (
       dialog, _ ("“%s” has data that is not saved. It is lost if you discard it."),
-                 adw_tab_page_get_title (page));
-  adw_message_dialog_add_responses (
-      dialog, "cancel", _ ("_Cancel"), "discard", _ ("_Discard"), "save", _ ("_Save…"), NULL);
+      adw_tab_page_get_title (page));
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "discard", _ ("_Discard"),
+                                    "save", _ ("_Save…"), NULL);
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "save");

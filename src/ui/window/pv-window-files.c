@@ -31,7 +31,7 @@ dup_local_path (PvWindow *self, GFile *file)
 
   if (path == NULL)
     show_error (self, _ ("Not a Local File"),
-                         _ ("Choose a folder on this computer, or a mounted one."));
+                _ ("Choose a folder on this computer, or a mounted one."));
   return path;
 }
 
