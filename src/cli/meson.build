@@ -1,7 +1,9 @@
 cli_sources = files(
+  'pv-command-convert.c',
   'pv-command-record.c',
   'pv-command-render.c',
   'pv-command-stats.c',
+  'pv-command-tree.c',
   'pv-console.c',
   'pv-options.c',
 )

@@ -26,3 +26,5 @@ typedef struct
 extern const PvCommand pv_command_stats;
 extern const PvCommand pv_command_record;
 extern const PvCommand pv_command_render;
+extern const PvCommand pv_command_tree;
+extern const PvCommand pv_command_convert;

@@ -224,3 +224,9 @@ typedef struct
 #define PV_PROPERTY_RUN_SCOPE "run-scope"
 #define PV_PROPERTY_CORE_COUNT "core-count"
 #define PV_PROPERTY_FRAME_MARKER "frame-marker"
+/* For a source that counts ticks or cycles: the rate that made them nanoseconds, and whether it is
+ * from the "file", the "user", or "assumed". */
+#define PV_PROPERTY_TICK_RATE "ticks-per-second"
+#define PV_PROPERTY_TICK_RATE_SOURCE "tick-rate-source"
+/* "unknown" when aggregates have no nesting, and so no self time. */
+#define PV_PROPERTY_SELF_TIME "self-time"

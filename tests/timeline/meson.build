@@ -5,8 +5,6 @@ timeline_tests = [
   'viewport',
 ]
 
-# Drawing text loads Fontconfig, as a window does.
-
 foreach name : timeline_tests
   test(name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, timeline_dep],
