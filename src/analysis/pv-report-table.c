@@ -1,7 +1,5 @@
 #include "analysis/pv-report-table.h"
 
-#include "analysis/pv-units.h"
-
 /* Wider text does not widen its column: in a terminal it gets a line of its own. */
 #define MAX_WIDTH 48
 /* Markdown's rule under the heading needs this much. */
@@ -17,6 +15,7 @@ typedef struct
 struct PvReportTable
 {
   PvReportTableStyle style;
+  PvUnit unit;
   GArray *columns;
   GPtrArray *cells; /* ready to write, the heading first */
 };
@@ -27,6 +26,7 @@ pv_report_table_new (PvReportTableStyle style)
   PvReportTable *self = g_new (PvReportTable, 1);
 
   self->style = style;
+  self->unit = PV_UNIT_NANOSECONDS;
   self->columns = g_array_new (FALSE, FALSE, sizeof (Column));
   self->cells = g_ptr_array_new_with_free_func (g_free);
   return self;
@@ -38,6 +38,14 @@ pv_report_table_free (PvReportTable *self)
   g_array_unref (self->columns);
   g_ptr_array_unref (self->cells);
   g_free (self);
+}
+
+void
+pv_report_table_set_unit (PvReportTable *self, PvUnit unit)
+{
+  g_return_if_fail (self->columns->len == 0);
+
+  self->unit = unit;
 }
 
 /* In a terminal's character cells. */
@@ -131,11 +139,12 @@ pv_report_table_add_column (PvReportTable *self, PvColumnKind kind, const char *
                             const char *title)
 {
   Column column = { kind, self->style == PV_TABLE_MARKDOWN ? MIN_MARKDOWN_WIDTH : 0 };
+  g_autofree char *unit_key = pv_unit_dup_key (self->unit, key);
 
   g_return_if_fail (self->cells->len == self->columns->len);
 
   g_array_append_val (self->columns, column);
-  pv_report_table_add_text (self, self->style == PV_TABLE_CSV ? key : title);
+  pv_report_table_add_text (self, self->style == PV_TABLE_CSV ? unit_key : title);
 }
 
 void
@@ -144,7 +153,7 @@ pv_report_table_add_number (PvReportTable *self, gint64 value)
   if (self->style == PV_TABLE_CSV)
     take_cell (self, g_strdup_printf ("%" G_GINT64_FORMAT, value));
   else if (get_column_of_cell (self, self->cells->len)->kind == PV_COLUMN_DURATION)
-    take_cell (self, pv_format_duration (value));
+    take_cell (self, pv_format_amount (value, self->unit));
   else
     take_cell (self, pv_format_integer (value));
 }

@@ -4,12 +4,12 @@
  */
 #pragma once
 
-#include <glib.h>
+#include "analysis/pv-units.h"
 
 typedef enum
 {
   PV_TABLE_PLAIN,
-  PV_TABLE_CSV, /* every digit, nanoseconds, and nothing that depends on the locale */
+  PV_TABLE_CSV, /* every digit, and nothing that depends on the locale */
   PV_TABLE_MARKDOWN,
 } PvReportTableStyle;
 
@@ -26,6 +26,10 @@ PvReportTable *pv_report_table_new (PvReportTableStyle style);
 void pv_report_table_free (PvReportTable *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvReportTable, pv_report_table_free)
+
+/* The unit of the durations, nanoseconds at first. Set it before the columns: their keys go through
+ * pv_unit_dup_key(). */
+void pv_report_table_set_unit (PvReportTable *self, PvUnit unit);
 
 /* KEY heads the column in CSV, and the translated TITLE elsewhere. Columns come before cells. */
 void pv_report_table_add_column (PvReportTable *self, PvColumnKind kind, const char *key,

@@ -4,8 +4,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/pv-types.h"
-
 typedef struct
 {
   const char *symbol;
@@ -84,6 +82,41 @@ char *
 pv_format_count (guint64 count)
 {
   return count < 1000 ? pv_format_integer (count) : pv_format_number ((double) count);
+}
+
+PvUnit
+pv_unit_of_snapshot (const PvSnapshot *snapshot)
+{
+  const char *unit = pv_snapshot_get_property (snapshot, PV_PROPERTY_UNIT);
+
+  return g_strcmp0 (unit, "cycles") == 0 ? PV_UNIT_CYCLES : PV_UNIT_NANOSECONDS;
+}
+
+char *
+pv_unit_dup_key (PvUnit unit, const char *key_ns)
+{
+  if (unit == PV_UNIT_NANOSECONDS || !g_str_has_suffix (key_ns, "_ns"))
+    return g_strdup (key_ns);
+  return g_strdup_printf ("%.*s_cycles", (int) (strlen (key_ns) - strlen ("_ns")), key_ns);
+}
+
+static char *
+format_cycles (gint64 cycles)
+{
+  const Unit *unit = choose_unit (count_units, G_N_ELEMENTS (count_units), (double) cycles);
+  /* Translators: CPU cycles. A prefix may come before it, as in "1.20 Mcyc". */
+  const char *symbol = C_ ("unit", "cyc");
+  double value = scale_to_unit ((double) cycles, unit);
+
+  if (unit == count_units)
+    return g_strdup_printf ("%" G_GINT64_FORMAT " %s", cycles, symbol);
+  return g_strdup_printf ("%.*f %s%s", count_decimals (value), value, unit->symbol, symbol);
+}
+
+char *
+pv_format_amount (gint64 amount, PvUnit unit)
+{
+  return unit == PV_UNIT_CYCLES ? format_cycles (amount) : pv_format_duration (amount);
 }
 
 char *

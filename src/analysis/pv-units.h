@@ -1,7 +1,20 @@
 /* Numbers and names as people read and type them. Any thread may call these; free the results. */
 #pragma once
 
-#include <glib.h>
+#include "model/pv-snapshot.h"
+
+/* What a capture's durations count. Only aggregates can be cycles. */
+typedef enum
+{
+  PV_UNIT_NANOSECONDS,
+  PV_UNIT_CYCLES,
+} PvUnit;
+
+PvUnit pv_unit_of_snapshot (const PvSnapshot *snapshot);
+/* The JSON or CSV key for UNIT: in cycles, "total_ns" becomes "total_cycles". */
+char *pv_unit_dup_key (PvUnit unit, const char *key_ns);
+/* "16.7 ms" or "1.20 Mcyc" */
+char *pv_format_amount (gint64 amount, PvUnit unit);
 
 /* Three significant digits, with the locale's decimal point. */
 char *pv_format_duration (gint64 duration_ns); /* "850 ns", "16.7 ms", "2.50 min" */
