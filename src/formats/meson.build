@@ -14,6 +14,7 @@ formats_sources = files(
   'pv-o3de-decoder.c',
   'pv-pair-table.c',
   'pv-perf-script-decoder.c',
+  'pv-report-tree.c',
   'pv-span-list.c',
   'pv-stream-decoder.c',
   'pv-stream-records.c',
