@@ -12,6 +12,7 @@ formats_sources = files(
   'pv-line-reader.c',
   'pv-note-store.c',
   'pv-o3de-decoder.c',
+  'pv-o3de-entries.c',
   'pv-pair-table.c',
   'pv-perf-script-decoder.c',
   'pv-report-tree.c',

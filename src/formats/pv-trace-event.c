@@ -1,5 +1,7 @@
 #include "formats/pv-trace-event.h"
 
+#include <string.h>
+
 const char *const pv_trace_event_fields[] = {
   [PV_TRACE_PH] = "ph",
   [PV_TRACE_NAME] = "name",
@@ -42,6 +44,28 @@ pv_trace_event_get_id (const PvJsonRecord *event, gboolean *is_local)
       *is_local = pv_json_value_is_text (&id);
     }
   return id;
+}
+
+PvJsonValue
+pv_trace_event_get_detail (const PvJsonRecord *event)
+{
+  const PvJsonValue *args = pv_json_record_get (event, PV_TRACE_ARGS);
+  PvJsonValue detail = { .text = "" };
+
+  /* Searching costs far less than reading the arguments again. */
+  if (memmem (args->text, args->length, "detail", strlen ("detail")) != NULL)
+    detail = pv_json_value_find_member (args, "detail");
+  return detail.type == PV_JSON_STRING ? detail : (PvJsonValue){ .text = "" };
+}
+
+gboolean
+pv_trace_event_is_total (const PvJsonRecord *event)
+{
+  const PvJsonValue *args = pv_json_record_get (event, PV_TRACE_ARGS);
+  g_autofree char *name = pv_json_value_dup_text (pv_json_record_get (event, PV_TRACE_NAME));
+
+  return g_str_has_prefix (name, "Total ")
+         && pv_json_value_find_member (args, "avg ms").type != PV_JSON_ABSENT;
 }
 
 PvTraceLinks *

@@ -32,6 +32,11 @@ extern const char *const pv_trace_event_fields[PV_TRACE_N_FIELDS + 1];
  */
 PvJsonValue pv_trace_event_get_id (const PvJsonRecord *event, gboolean *is_local);
 
+/* The string "detail" among the event's arguments, or a value that is PV_JSON_ABSENT. */
+PvJsonValue pv_trace_event_get_detail (const PvJsonRecord *event);
+/* Whether it is one of the sums that clang writes as a zone on an invented thread. */
+gboolean pv_trace_event_is_total (const PvJsonRecord *event);
+
 /* Numbers the ids that tie async events, or flow events, together. */
 typedef struct PvTraceLinks PvTraceLinks;
 

@@ -1,17 +1,21 @@
 #include "formats/pv-trace-names.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "formats/pv-pair-table.h"
 #include "model/pv-error.h"
 
 /* Not translated: it is stored, and captures are compared by name. */
 #define UNNAMED "(unnamed)"
+/* Details that never repeat must not use up the sites. They stay among the arguments. */
+#define MAX_LABELS_FOR_DETAILS (1 << 20)
 
 typedef struct
 {
   const char *name;
   const char *group;
+  const char *detail;
   guint32 name_id;
   guint32 site;
 } Label;
@@ -61,7 +65,7 @@ G_GNUC_NO_INLINE static guint32
 add_label (PvTraceNames *self, const PvJsonValue *name_value, const PvJsonValue *categories)
 {
   char *name = intern_text (self, name_value);
-  Label label = { name, intern_text (self, categories), PV_TRACE_NAMELESS, PV_NONE };
+  Label label = { name, intern_text (self, categories), NULL, PV_TRACE_NAMELESS, PV_NONE };
 
   if (self->labels->len == PV_MAX_SITES)
     {
@@ -91,6 +95,30 @@ pv_trace_names_intern (PvTraceNames *self, const PvJsonValue *name, const PvJson
   return G_LIKELY (label < self->labels->len) ? label : add_label (self, name, categories);
 }
 
+guint32
+pv_trace_names_add_detail (PvTraceNames *self, guint32 label, const PvJsonValue *detail)
+{
+  /* No written name starts with a NUL, so these pairs can share the table. */
+  char key[1 + sizeof label] = { 0 };
+  guint32 detailed;
+
+  if (self->labels->len >= MAX_LABELS_FOR_DETAILS)
+    return label;
+
+  memcpy (key + 1, &label, sizeof label);
+  detailed = pv_pair_table_intern (self->written,
+                                   &(PvJsonValue){ .text = key, .length = sizeof key }, detail);
+  if (detailed == self->labels->len)
+    {
+      Label entry = g_array_index (self->labels, Label, label);
+
+      entry.detail = intern_text (self, detail);
+      entry.site = PV_NONE;
+      g_array_append_val (self->labels, entry);
+    }
+  return detailed;
+}
+
 gboolean
 pv_trace_names_check (const PvTraceNames *self, GError **error)
 {
@@ -113,7 +141,9 @@ pv_trace_names_get_site (PvTraceNames *self, guint32 label)
 
   if (G_UNLIKELY (entry->site == PV_NONE))
     {
-      PvSite site = { .name = *entry->name != '\0' ? entry->name : UNNAMED, .group = entry->group };
+      PvSite site = { .name = *entry->name != '\0' ? entry->name : UNNAMED,
+                      .group = entry->group,
+                      .detail = entry->detail };
 
       entry->site = pv_builder_intern_site (self->builder, &site);
     }

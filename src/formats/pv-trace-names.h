@@ -1,4 +1,4 @@
-/* The names of Trace Events. A "label" numbers a name with its categories. */
+/* The names of Trace Events. A "label" numbers a name with its categories and detail. */
 #pragma once
 
 #include "formats/pv-json-value.h"
@@ -15,6 +15,8 @@ void pv_trace_names_free (PvTraceNames *self);
 /* Labels are below PV_MAX_SITES. Past that it returns 0, and pv_trace_names_check() fails. */
 guint32 pv_trace_names_intern (PvTraceNames *self, const PvJsonValue *name,
                                const PvJsonValue *categories);
+/* LABEL with DETAIL, a string, beside its name. Past a million labels it is LABEL itself. */
+guint32 pv_trace_names_add_detail (PvTraceNames *self, guint32 label, const PvJsonValue *detail);
 gboolean pv_trace_names_check (const PvTraceNames *self, GError **error);
 
 /* A small number that is equal for equal names, whatever their categories. */

@@ -19,6 +19,7 @@ typedef struct
   PvSpanList unclosed; /* whole zones with no duration */
   PvSpanList marks;
   PvSpanList instants;
+  gsize n_totals; /* how many of its first zones are only sums */
 } Thread;
 
 struct PvTrace
@@ -104,8 +105,15 @@ get_thread (PvTrace *self, guint32 thread)
 static inline guint32
 get_label (PvTrace *self, const PvJsonRecord *event)
 {
-  return pv_trace_names_intern (self->names, pv_json_record_get (event, PV_TRACE_NAME),
-                                pv_json_record_get (event, PV_TRACE_CAT));
+  guint32 label = pv_trace_names_intern (self->names, pv_json_record_get (event, PV_TRACE_NAME),
+                                         pv_json_record_get (event, PV_TRACE_CAT));
+  PvJsonValue detail;
+
+  if (pv_json_record_get (event, PV_TRACE_ARGS)->type != PV_JSON_OBJECT)
+    return label;
+
+  detail = pv_trace_event_get_detail (event);
+  return detail.length > 0 ? pv_trace_names_add_detail (self->names, label, &detail) : label;
 }
 
 static inline guint32
@@ -184,6 +192,9 @@ add_whole_zone (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char pha
   end_ns = unclosed ? time_ns : time_ns + duration_ns;
   id = pv_trace_threads_get_thread (self->ids, event);
   thread = get_thread (self, id);
+  if (G_UNLIKELY (thread->n_totals == thread->zones.length) && !unclosed
+      && pv_trace_event_is_total (event))
+    thread->n_totals++;
   add_span (self, unclosed ? &thread->unclosed : &thread->zones, time_ns, end_ns,
             make_tag (self, event, get_site (self, event), unclosed));
   add_bound_flow (self, event, id, time_ns);
@@ -349,6 +360,9 @@ write_thread (PvTrace *self, guint32 id, GError **error)
       thread->unclosed.spans[i].end_ns = self->last_zone_ns;
       pv_span_list_add (&thread->zones, &thread->unclosed.spans[i]);
     }
+
+  if (thread->n_totals > 0 && thread->n_totals == thread->zones.length)
+    pv_builder_set_thread_folded (self->builder, id, TRUE);
 
   return pv_zone_sorter_write (&self->sorter, &thread->zones, (PvTrack){ PV_TRACK_ZONES, id, 0 },
                                error)
