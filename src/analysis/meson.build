@@ -9,6 +9,7 @@ analysis_sources = files(
   'pv-scope.c',
   'pv-stats-report.c',
   'pv-stats.c',
+  'pv-sums.c',
   'pv-units.c',
 )
 

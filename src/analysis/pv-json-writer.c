@@ -13,6 +13,15 @@ pv_json_add_count (JsonBuilder *builder, const char *key, guint64 count)
 }
 
 void
+pv_json_add_amount (JsonBuilder *builder, const char *key_ns, gint64 amount, PvUnit unit)
+{
+  g_autofree char *key = pv_unit_dup_key (unit, key_ns);
+
+  if (amount != PV_AMOUNT_UNKNOWN)
+    pv_json_add_integer (builder, key, amount);
+}
+
+void
 pv_json_add_string (JsonBuilder *builder, const char *key, const char *value)
 {
   json_builder_add_string_value (json_builder_set_member_name (builder, key), value);

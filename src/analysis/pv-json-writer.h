@@ -3,9 +3,13 @@
 
 #include <json-glib/json-glib.h>
 
+#include "analysis/pv-units.h"
+
 void pv_json_add_integer (JsonBuilder *builder, const char *key, gint64 value);
 /* json-glib's integers are signed, so a greater count stops at the largest. */
 void pv_json_add_count (JsonBuilder *builder, const char *key, guint64 count);
+/* Under pv_unit_dup_key(). PV_AMOUNT_UNKNOWN is left out. */
+void pv_json_add_amount (JsonBuilder *builder, const char *key_ns, gint64 amount, PvUnit unit);
 void pv_json_add_string (JsonBuilder *builder, const char *key, const char *value);
 void pv_json_begin_object (JsonBuilder *builder, const char *key);
 

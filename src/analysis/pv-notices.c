@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/pv-sums.h"
 #include "analysis/pv-units.h"
 
 static void
@@ -68,6 +69,17 @@ add_losses (GArray *notices, const PvSnapshot *snapshot)
 }
 
 static void
+add_emptiness (GArray *notices, const PvSnapshot *snapshot)
+{
+  guint32 n_aggregates = 0;
+
+  pv_snapshot_get_aggregates (snapshot, &n_aggregates);
+  if (n_aggregates == 0 && pv_sums_are_all (snapshot))
+    take_notice (notices, PV_NOTICE_LOSS, TRUE,
+                 g_strdup (_ ("The report is empty: it has a heading and no rows")));
+}
+
+static void
 add_irregularities (GArray *notices, const PvSnapshot *snapshot)
 {
   for (PvIrregularity kind = 0; kind < PV_N_IRREGULARITIES; kind++)
@@ -118,6 +130,27 @@ add_scheduling (GArray *notices, const PvSnapshot *snapshot)
                          remedy));
 }
 
+static void
+add_clock (GArray *notices, const PvSnapshot *snapshot)
+{
+  const char *rate = pv_snapshot_get_property (snapshot, PV_PROPERTY_TICK_RATE);
+  const char *source = pv_snapshot_get_property (snapshot, PV_PROPERTY_TICK_RATE_SOURCE);
+
+  if (pv_unit_of_snapshot (snapshot) == PV_UNIT_CYCLES)
+    take_notice (
+        notices, PV_NOTICE_CLOCK, TRUE,
+        g_strdup (_ ("Figures are CPU cycles, not time, since the file has no clock rate")));
+  else if (rate != NULL && g_strcmp0 (source, "assumed") == 0)
+    {
+      g_autofree char *shown = pv_format_integer (g_ascii_strtoull (rate, NULL, 10));
+
+      take_notice (
+          notices, PV_NOTICE_CLOCK, TRUE,
+          g_strdup_printf (_ ("The file has no tick rate, so its times assume %s ticks per second"),
+                           shown));
+    }
+}
+
 GArray *
 pv_notices_collect (const PvSnapshot *snapshot)
 {
@@ -125,7 +158,9 @@ pv_notices_collect (const PvSnapshot *snapshot)
 
   g_array_set_clear_func (notices, clear_notice);
   add_losses (notices, snapshot);
+  add_emptiness (notices, snapshot);
   add_irregularities (notices, snapshot);
   add_scheduling (notices, snapshot);
+  add_clock (notices, snapshot);
   return notices;
 }

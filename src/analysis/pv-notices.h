@@ -8,6 +8,7 @@ typedef enum
   PV_NOTICE_LOSS,       /* data is missing */
   PV_NOTICE_IRREGULAR,  /* the input was mended */
   PV_NOTICE_SCHEDULING, /* how the core lanes were found, and how to get exact ones */
+  PV_NOTICE_CLOCK,      /* the tick rate is assumed or missing; the caller says how to set it */
 } PvNoticeKind;
 
 typedef struct

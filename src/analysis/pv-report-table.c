@@ -150,7 +150,9 @@ pv_report_table_add_column (PvReportTable *self, PvColumnKind kind, const char *
 void
 pv_report_table_add_number (PvReportTable *self, gint64 value)
 {
-  if (self->style == PV_TABLE_CSV)
+  if (value == PV_AMOUNT_UNKNOWN)
+    pv_report_table_add_unknown (self);
+  else if (self->style == PV_TABLE_CSV)
     take_cell (self, g_strdup_printf ("%" G_GINT64_FORMAT, value));
   else if (get_column_of_cell (self, self->cells->len)->kind == PV_COLUMN_DURATION)
     take_cell (self, pv_format_amount (value, self->unit));

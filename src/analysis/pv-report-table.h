@@ -35,7 +35,7 @@ void pv_report_table_set_unit (PvReportTable *self, PvUnit unit);
 void pv_report_table_add_column (PvReportTable *self, PvColumnKind kind, const char *key,
                                  const char *title);
 
-/* Cells fill the rows from left to right. */
+/* Cells fill the rows from left to right. A number may be PV_AMOUNT_UNKNOWN. */
 void pv_report_table_add_text (PvReportTable *self, const char *text);
 void pv_report_table_add_number (PvReportTable *self, gint64 value);
 void pv_report_table_add_unknown (PvReportTable *self);

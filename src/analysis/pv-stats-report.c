@@ -7,7 +7,7 @@
 #include "analysis/pv-json-writer.h"
 #include "analysis/pv-report-table.h"
 #include "analysis/pv-stats.h"
-#include "analysis/pv-units.h"
+#include "analysis/pv-sums.h"
 
 typedef struct
 {
@@ -16,7 +16,9 @@ typedef struct
   GArray *cores;
   GHashTable *off_cpu;
   PvFrameStats frames;
-  gint64 duration_ns;
+  gint64 duration_ns; /* unknown when there are only sums */
+  const PvScope *scope;
+  PvUnit unit;
 } Figures;
 
 /* A duration that a struct holds. */
@@ -62,9 +64,9 @@ add_json_name (JsonBuilder *json, const Figures *figures, const PvStatsRow *row)
     pv_json_add_string (json, "group", row->group);
   pv_json_add_count (json, "count", row->count);
   for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
-    pv_json_add_integer (json, name_fields[i].key, get_field (row, &name_fields[i]));
+    pv_json_add_amount (json, name_fields[i].key, get_field (row, &name_fields[i]), figures->unit);
   if (figures->frames.count > 0)
-    pv_json_add_integer (json, "per_frame_ns", row->per_frame_ns);
+    pv_json_add_amount (json, "per_frame_ns", row->per_frame_ns, figures->unit);
   if (off_cpu_ns != NULL)
     pv_json_add_integer (json, "off_cpu_ns", *off_cpu_ns);
   json_builder_end_object (json);
@@ -108,11 +110,79 @@ add_json_property (JsonBuilder *json, const char *key, const PvSnapshot *snapsho
 }
 
 static void
+add_json_clock (JsonBuilder *json, const PvSnapshot *snapshot)
+{
+  const char *rate = pv_snapshot_get_property (snapshot, PV_PROPERTY_TICK_RATE);
+  const char *source = pv_snapshot_get_property (snapshot, PV_PROPERTY_TICK_RATE_SOURCE);
+
+  if (rate == NULL)
+    return;
+  pv_json_add_count (json, "ticks_per_second", g_ascii_strtoull (rate, NULL, 10));
+  json_builder_add_boolean_value (json_builder_set_member_name (json, "rate_assumed"),
+                                  g_strcmp0 (source, "assumed") == 0);
+}
+
+/* The number that the source gave the thread, or else its place in the capture. */
+static void
+add_json_thread (JsonBuilder *json, const PvSnapshot *snapshot, guint32 thread)
+{
+  const PvThread *record = pv_snapshot_get_thread (snapshot, thread);
+  gint64 number = 0;
+
+  if (!g_ascii_string_to_signed (record->source_id, 10, 0, G_MAXINT64, &number, NULL))
+    number = thread;
+  pv_json_add_integer (json, "thread", number);
+  if (*record->name != '\0')
+    pv_json_add_string (json, "thread_name", record->name);
+}
+
+static void
+add_json_path (JsonBuilder *json, const PvSnapshot *snapshot, const PvAggregate *aggregates,
+               guint32 last)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (guint32 node = last; node != PV_NONE; node = aggregates[node].parent)
+    g_ptr_array_add (names,
+                     (gpointer) pv_snapshot_get_site (snapshot, aggregates[node].site)->name);
+  json_builder_begin_array (json_builder_set_member_name (json, "path"));
+  for (guint i = names->len; i > 0; i--)
+    json_builder_add_string_value (json, names->pdata[i - 1]);
+  json_builder_end_array (json);
+}
+
+static void
+add_json_paths (JsonBuilder *json, const Figures *figures)
+{
+  guint32 n_aggregates = 0;
+  const PvAggregate *aggregates = pv_snapshot_get_aggregates (figures->snapshot, &n_aggregates);
+  g_autofree gint64 *self_amounts = pv_sums_dup_self (figures->snapshot);
+
+  if (!pv_sums_are_expected (figures->snapshot) || !pv_sums_are_nested (figures->snapshot))
+    return;
+  json_builder_begin_array (json_builder_set_member_name (json, "paths"));
+  for (guint32 i = 0; i < n_aggregates; i++)
+    {
+      if (!pv_sums_is_in_scope (figures->snapshot, figures->scope, &aggregates[i]))
+        continue;
+      json_builder_begin_object (json);
+      add_json_thread (json, figures->snapshot, aggregates[i].thread);
+      add_json_path (json, figures->snapshot, aggregates, i);
+      pv_json_add_count (json, "count", aggregates[i].calls);
+      pv_json_add_amount (json, "total_ns", aggregates[i].total, figures->unit);
+      pv_json_add_amount (json, "self_ns", self_amounts[i], figures->unit);
+      json_builder_end_object (json);
+    }
+  json_builder_end_array (json);
+}
+
+static void
 add_json_summary (JsonBuilder *json, const Figures *figures)
 {
   add_json_property (json, "format", figures->snapshot, PV_PROPERTY_FORMAT);
   add_json_property (json, "run_method", figures->snapshot, PV_PROPERTY_RUN_METHOD);
-  pv_json_add_integer (json, "duration_ns", figures->duration_ns);
+  add_json_clock (json, figures->snapshot);
+  pv_json_add_amount (json, "duration_ns", figures->duration_ns, PV_UNIT_NANOSECONDS);
   pv_json_add_count (json, "threads", pv_stats_get_n_threads (figures->stats));
   pv_json_add_count (json, "zones", pv_stats_get_n_zones (figures->stats));
   pv_json_add_count (json, "frames", figures->frames.count);
@@ -142,6 +212,7 @@ write_json (const Figures *figures)
   for (guint32 i = 0; i < n_rows; i++)
     add_json_name (json, figures, &rows[i]);
   json_builder_end_object (json);
+  add_json_paths (json, figures);
   json_builder_end_object (json);
   return pv_json_dup_document (json);
 }
@@ -165,17 +236,22 @@ write_names (const Figures *figures, PvReportTableStyle style, GString *output)
   gboolean with_per_frame = style == PV_TABLE_CSV || figures->frames.count > 0;
   gboolean with_off_cpu = style == PV_TABLE_CSV || g_hash_table_size (figures->off_cpu) > 0;
   gboolean with_group = style == PV_TABLE_CSV;
+  const Field *fields[G_N_ELEMENTS (name_fields)];
+  gsize n_fields = 0;
 
   for (guint32 i = 0; i < n_rows; i++)
     with_group |= !g_str_equal (rows[i].group, rows[0].group);
+  for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
+    if (style == PV_TABLE_CSV || pv_stats_knows_field (figures->stats, name_fields[i].offset))
+      fields[n_fields++] = &name_fields[i];
 
+  pv_report_table_set_unit (table, figures->unit);
   pv_report_table_add_column (table, PV_COLUMN_TEXT, "name", _ ("Name"));
   if (with_group)
     pv_report_table_add_column (table, PV_COLUMN_TEXT, "group", _ ("Group"));
   pv_report_table_add_column (table, PV_COLUMN_INTEGER, "count", _ ("Count"));
-  for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
-    pv_report_table_add_column (table, PV_COLUMN_DURATION, name_fields[i].key,
-                                _ (name_fields[i].title));
+  for (gsize i = 0; i < n_fields; i++)
+    pv_report_table_add_column (table, PV_COLUMN_DURATION, fields[i]->key, _ (fields[i]->title));
   if (with_per_frame)
     pv_report_table_add_column (table, PV_COLUMN_DURATION, "per_frame_ns", _ ("Per Frame"));
   if (with_off_cpu)
@@ -187,8 +263,8 @@ write_names (const Figures *figures, PvReportTableStyle style, GString *output)
       if (with_group)
         pv_report_table_add_text (table, rows[r].group);
       pv_report_table_add_number (table, (gint64) rows[r].count);
-      for (gsize i = 0; i < G_N_ELEMENTS (name_fields); i++)
-        pv_report_table_add_number (table, get_field (&rows[r], &name_fields[i]));
+      for (gsize i = 0; i < n_fields; i++)
+        pv_report_table_add_number (table, get_field (&rows[r], fields[i]));
       if (with_per_frame)
         add_optional_number (table, figures->frames.count > 0 ? &rows[r].per_frame_ns : NULL);
       if (with_off_cpu)
@@ -252,10 +328,24 @@ write_summary (const Figures *figures, GString *output)
   g_string_append_printf (output, " · %s\n", duration);
 }
 
+static void
+write_sums_summary (const Figures *figures, guint32 n_names, GString *output)
+{
+  guint32 n_threads = pv_stats_get_n_threads (figures->stats);
+
+  g_string_append_printf (output, ngettext ("Sums of %u name", "Sums of %u names", n_names),
+                          n_names);
+  if (n_threads > 0)
+    g_string_append_printf (g_string_append (output, " · "),
+                            ngettext ("%u thread", "%u threads", n_threads), n_threads);
+  g_string_append_c (output, '\n');
+}
+
 static char *
 write_tables (const Figures *figures, PvReportTableStyle style)
 {
   GString *output = g_string_new (NULL);
+  guint32 n_names = 0;
 
   if (style == PV_TABLE_CSV)
     {
@@ -263,10 +353,14 @@ write_tables (const Figures *figures, PvReportTableStyle style)
       return g_string_free (output, FALSE);
     }
 
-  write_summary (figures, output);
+  pv_stats_get_rows (figures->stats, &n_names);
+  if (figures->duration_ns == PV_AMOUNT_UNKNOWN)
+    write_sums_summary (figures, n_names, output);
+  else
+    write_summary (figures, output);
   if (figures->frames.count > 0)
     write_frames (&figures->frames, style, g_string_append_c (output, '\n'));
-  if (pv_stats_get_n_zones (figures->stats) > 0)
+  if (n_names > 0)
     write_names (figures, style, g_string_append_c (output, '\n'));
   if (figures->cores->len > 0)
     write_cores (figures, style, g_string_append_c (output, '\n'));
@@ -284,7 +378,14 @@ pv_stats_report (PvSnapshot *snapshot, const PvScope *scope, PvReportFormat form
   PvRange range = pv_scope_get_range (scope);
   gint64 duration_ns = MIN (range.end_ns, capture.end_ns) - MAX (range.start_ns, capture.start_ns);
   Figures figures = {
-    snapshot, stats, cores, off_cpu, pv_frames_measure (snapshot, scope), MAX (duration_ns, 0)
+    .snapshot = snapshot,
+    .stats = stats,
+    .cores = cores,
+    .off_cpu = off_cpu,
+    .frames = pv_frames_measure (snapshot, scope),
+    .duration_ns = pv_sums_are_all (snapshot) ? PV_AMOUNT_UNKNOWN : MAX (duration_ns, 0),
+    .scope = scope,
+    .unit = pv_unit_of_snapshot (snapshot),
   };
 
   if (stats == NULL || cores == NULL || off_cpu == NULL)

@@ -1,6 +1,7 @@
 #include "analysis/pv-stats.h"
 
 #include "analysis/pv-call-times.h"
+#include "analysis/pv-sums.h"
 #include "model/pv-totals.h"
 
 struct PvStats
@@ -18,6 +19,7 @@ typedef struct
   PvStatsRow row; /* kept from the last update, and good while its count is that of `closed` */
   PvCallTimes *with_open; /* during an update: `closed` plus the zones that are still open */
   gint64 unframed_ns;     /* during an update: the time outside the whole frames */
+  PvStatsRow *sums;       /* during an update: the count, total and self of its aggregates */
 } Name;
 
 typedef struct
@@ -76,6 +78,16 @@ pv_stats_get_rows (const PvStats *self, guint32 *n_rows)
 {
   *n_rows = self->rows->len;
   return (const PvStatsRow *) self->rows->data;
+}
+
+gboolean
+pv_stats_knows_field (const PvStats *self, gsize offset)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    if (G_STRUCT_MEMBER (gint64, &g_array_index (self->rows, PvStatsRow, i), offset)
+        != PV_AMOUNT_UNKNOWN)
+      return TRUE;
+  return self->rows->len == 0;
 }
 
 guint64
@@ -263,10 +275,9 @@ read_closed_zones (PvStatsAccumulator *self, GCancellable *cancellable)
 }
 
 static void
-read_open_zones (PvStatsAccumulator *self, PvStats *stats)
+read_open_zones (PvStatsAccumulator *self, PvStats *stats, GHashTable *threads)
 {
   static const PvSpanVisitor visitor = { .leave = add_open_zone };
-  g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
 
   for (guint32 id = 0; id < self->tracks->len; id++)
     {
@@ -280,7 +291,36 @@ read_open_zones (PvStatsAccumulator *self, PvStats *stats)
                           GUINT_TO_POINTER (pv_snapshot_get_track (self->snapshot, id)->owner));
       stats->n_zones += track->n_closed + pass.n_spans;
     }
-  stats->n_threads = g_hash_table_size (threads);
+}
+
+static void
+add_sums (PvStatsRow *row, guint64 count, gint64 total, gint64 self)
+{
+  row->count += MIN (count, G_MAXINT64 - MIN (row->count, (guint64) G_MAXINT64));
+  row->total_ns = pv_add_saturated (row->total_ns, MAX (total, 0));
+  row->self_ns = self == PV_AMOUNT_UNKNOWN ? self : pv_add_saturated (row->self_ns, self);
+}
+
+static void
+read_aggregates (PvStatsAccumulator *self, GHashTable *threads)
+{
+  guint32 n_aggregates = 0;
+  const PvAggregate *aggregates = pv_snapshot_get_aggregates (self->snapshot, &n_aggregates);
+  g_autofree gint64 *self_amounts = pv_sums_dup_self (self->snapshot);
+  gboolean nested = pv_sums_are_nested (self->snapshot);
+
+  for (guint32 i = 0; i < n_aggregates; i++)
+    {
+      Name *name = get_site_name (self, aggregates[i].site);
+
+      if (!pv_sums_is_in_scope (self->snapshot, self->scope, &aggregates[i]))
+        continue;
+      if (name->sums == NULL)
+        name->sums = g_new0 (PvStatsRow, 1);
+      add_sums (name->sums, aggregates[i].calls, aggregates[i].total, self_amounts[i]);
+      if (nested)
+        g_hash_table_add (threads, GUINT_TO_POINTER (aggregates[i].thread));
+    }
 }
 
 static gboolean
@@ -325,6 +365,17 @@ measure_unframed (PvStatsAccumulator *self, guint32 first, guint32 n_frames,
   return add_unframed (self, before, cancellable) && add_unframed (self, after, cancellable);
 }
 
+/* Sums say nothing of single calls. Their count may be 0 where the source rounded an average. */
+static void
+merge_sums (PvStatsRow *row, const PvStatsRow *sums)
+{
+  add_sums (row, sums->count, sums->total_ns, sums->self_ns);
+  row->mean_ns =
+      row->count > 0 ? (gint64) ((guint64) row->total_ns / row->count) : PV_AMOUNT_UNKNOWN;
+  row->min_ns = row->median_ns = row->p95_ns = row->p99_ns = row->max_ns = PV_AMOUNT_UNKNOWN;
+  row->per_frame_ns = PV_AMOUNT_UNKNOWN;
+}
+
 static PvStatsRow
 make_row (Name *name, guint32 n_frames)
 {
@@ -341,6 +392,8 @@ make_row (Name *name, guint32 n_frames)
     }
   if (n_frames > 0)
     row.per_frame_ns = MAX (row.total_ns - name->unframed_ns, 0) / n_frames;
+  if (name->sums != NULL)
+    merge_sums (&row, name->sums);
   return row;
 }
 
@@ -359,17 +412,22 @@ static PvStats *
 make_stats (PvStatsAccumulator *self, guint32 n_frames)
 {
   PvStats *stats = g_atomic_rc_box_new0 (PvStats);
+  g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
 
   stats->snapshot = pv_snapshot_ref (self->snapshot);
   stats->rows = g_array_sized_new (FALSE, FALSE, sizeof (PvStatsRow), self->names->len);
   stats->n_frames = n_frames;
-  read_open_zones (self, stats);
+  read_open_zones (self, stats, threads);
+  read_aggregates (self, threads);
+  stats->n_threads = g_hash_table_size (threads);
   for (guint i = 0; i < self->names->len; i++)
     {
-      PvStatsRow row = make_row (&g_array_index (self->names, Name, i), n_frames);
+      Name *name = &g_array_index (self->names, Name, i);
+      PvStatsRow row = make_row (name, n_frames);
 
-      if (row.count > 0)
+      if (row.count > 0 || name->sums != NULL)
         g_array_append_val (stats->rows, row);
+      g_clear_pointer (&name->sums, g_free);
     }
   g_array_sort (stats->rows, compare_rows);
   return stats;

@@ -1,10 +1,14 @@
 /* Statistics per zone name. Computing them may read the disk, so keep it off the main thread.
  *
  * A zone that crosses an edge of the scope counts once, with the part that is inside.
+ *
+ * Aggregates add to their names' rows. Durations are then in pv_unit_of_snapshot(), and those that
+ * sums cannot give are PV_AMOUNT_UNKNOWN.
  */
 #pragma once
 
 #include "analysis/pv-scope.h"
+#include "analysis/pv-units.h"
 
 typedef struct
 {
@@ -34,10 +38,12 @@ void pv_stats_unref (PvStats *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvStats, pv_stats_unref)
 
 PvSnapshot *pv_stats_get_snapshot (const PvStats *self);
-/* A row per name with a zone in the scope: largest total first, then by name. */
+/* A row per name with a zone or an aggregate in the scope: largest total first, then by name. */
 const PvStatsRow *pv_stats_get_rows (const PvStats *self, guint32 *n_rows);
+/* Whether any row knows the duration at OFFSET in PvStatsRow. TRUE when there are no rows. */
+gboolean pv_stats_knows_field (const PvStats *self, gsize offset);
 guint64 pv_stats_get_n_zones (const PvStats *self);
-/* Threads with a zone in the scope. */
+/* Threads with a zone or a call tree in the scope. */
 guint32 pv_stats_get_n_threads (const PvStats *self);
 /* Frames wholly inside the scope. */
 guint32 pv_stats_get_n_frames (const PvStats *self);

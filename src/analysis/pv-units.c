@@ -116,6 +116,8 @@ format_cycles (gint64 cycles)
 char *
 pv_format_amount (gint64 amount, PvUnit unit)
 {
+  if (amount == PV_AMOUNT_UNKNOWN)
+    return g_strdup ("–");
   return unit == PV_UNIT_CYCLES ? format_cycles (amount) : pv_format_duration (amount);
 }
 

@@ -10,10 +10,13 @@ typedef enum
   PV_UNIT_CYCLES,
 } PvUnit;
 
+/* In place of an amount that the capture cannot tell. It is less than any other. */
+#define PV_AMOUNT_UNKNOWN G_MININT64
+
 PvUnit pv_unit_of_snapshot (const PvSnapshot *snapshot);
 /* The JSON or CSV key for UNIT: in cycles, "total_ns" becomes "total_cycles". */
 char *pv_unit_dup_key (PvUnit unit, const char *key_ns);
-/* "16.7 ms" or "1.20 Mcyc" */
+/* "16.7 ms", "1.20 Mcyc", or a dash for PV_AMOUNT_UNKNOWN. */
 char *pv_format_amount (gint64 amount, PvUnit unit);
 
 /* Three significant digits, with the locale's decimal point. */

@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "analysis/pv-sums.h"
 #include "cli/pv-command.h"
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
@@ -84,7 +85,7 @@ run (const char *const *operands, GError **error)
   if (!choose_format (&options, error) || (size_text != NULL && !parse_size (&options, error)))
     return PV_EXIT_FAILED;
   snapshot = pv_input_options_load (&input, operands, &scope, error);
-  if (snapshot == NULL)
+  if (snapshot == NULL || !pv_sums_require_times (snapshot, "render", error))
     return PV_EXIT_FAILED;
 
   options.range = scope->range;
@@ -105,7 +106,7 @@ clear (void)
 
 const PvCommand pv_command_render = {
   .name = "render",
-  .operands = N_ ("FILE -o OUT"),
+  .operands = N_ ("FILE... -o OUT"),
   .summary = N_ ("Draw the timeline as a PNG or SVG picture"),
   .add_options = add_options,
   .run = run,

@@ -43,7 +43,7 @@ clear (void)
 
 const PvCommand pv_command_stats = {
   .name = "stats",
-  .operands = N_ ("FILE"),
+  .operands = N_ ("FILE..."),
   .summary = N_ ("Print totals per name, per core and per frame"),
   .add_options = add_options,
   .run = run,

@@ -84,6 +84,13 @@ pv_console_warn_of_notices (const PvSnapshot *snapshot)
   g_autoptr (GArray) notices = pv_notices_collect (snapshot);
 
   for (guint i = 0; i < notices->len; i++)
-    if (g_array_index (notices, PvNotice, i).is_warning)
-      pv_console_warn (g_array_index (notices, PvNotice, i).text);
+    {
+      const PvNotice *notice = &g_array_index (notices, PvNotice, i);
+
+      if (notice->kind == PV_NOTICE_CLOCK)
+        /* Translators: %s is a sentence that says that the clock's rate is not known. */
+        pv_console_say (_ ("warning: %s. Set the rate with --tick-rate HZ"), notice->text);
+      else if (notice->is_warning)
+        pv_console_warn (notice->text);
+    }
 }

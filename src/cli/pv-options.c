@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/pv-frames.h"
+#include "analysis/pv-sums.h"
 #include "cli/pv-console.h"
 #include "formats/pv-import.h"
 
@@ -49,6 +50,21 @@ show_reading (double fraction, G_GNUC_UNUSED gpointer data)
   pv_console_show_progress (_ ("Reading… %d%%"), (int) (fraction * 100));
 }
 
+static gboolean
+check_options_apply (const PvInputOptions *self, const PvSnapshot *snapshot, GError **error)
+{
+  const char *rate_source = pv_snapshot_get_property (snapshot, PV_PROPERTY_TICK_RATE_SOURCE);
+
+  if (self->tick_rate != NULL && g_strcmp0 (rate_source, "user") != 0)
+    pv_console_warn (_ (
+        "--tick-rate had no effect: it applies to an original file that counts ticks or cycles"));
+  return (self->frames == NULL || pv_sums_require_times (snapshot, "--frames", error))
+         && (self->from == NULL || pv_sums_require_times (snapshot, "--from", error))
+         && (self->to == NULL || pv_sums_require_times (snapshot, "--to", error))
+         && (self->frame_marker == NULL
+             || pv_sums_require_times (snapshot, "--frame-marker", error));
+}
+
 static PvSnapshot *
 import (const PvInputOptions *self, const char *const *paths, GError **error)
 {
@@ -60,7 +76,9 @@ import (const PvInputOptions *self, const char *const *paths, GError **error)
     return NULL;
   options.ticks_per_second = (guint64) llround (tick_rate);
   snapshot = pv_import (paths, &options, error);
-  if (snapshot == NULL || self->frame_marker == NULL)
+  if (snapshot == NULL || !check_options_apply (self, snapshot, error))
+    return NULL;
+  if (self->frame_marker == NULL)
     return g_steal_pointer (&snapshot);
   return pv_frames_from_marker (snapshot, self->frame_marker, NULL, error);
 }

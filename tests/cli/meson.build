@@ -1,6 +1,7 @@
 cli_tests = [
   'commands',
   'record',
+  'sums',
 ]
 
 cli_env = test_env

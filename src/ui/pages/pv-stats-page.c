@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pv-stats.h"
+#include "analysis/pv-sums.h"
 #include "ui/pv-runner.h"
 #include "ui/widgets/pv-data-table.h"
 #include "ui/widgets/pv-empty-pane.h"
@@ -69,12 +70,19 @@ static const PvDataTableSpec table_spec = {
 static void
 explain_emptiness (PvStatsPage *self)
 {
+  guint32 n_rows = 0;
+
+  if (self->stats != NULL)
+    pv_stats_get_rows (self->stats, &n_rows);
   gtk_widget_set_visible (GTK_WIDGET (self->empty), pv_data_table_get_n_shown (self->table) == 0);
 
   if (self->stats == NULL)
     pv_empty_pane_set_text (self->empty, _ ("Measuring…"), "");
-  else if (pv_stats_get_n_zones (self->stats) > 0)
+  else if (n_rows > 0)
     pv_empty_pane_set_text (self->empty, _ ("No Matching Names"), _ ("Try a shorter filter."));
+  else if (pv_sums_are_all (pv_stats_get_snapshot (self->stats)))
+    pv_empty_pane_set_text (self->empty, _ ("No Rows"),
+                            _ ("The report has nothing measured to show."));
   else if (pv_snapshot_count_zones (pv_stats_get_snapshot (self->stats)) > 0)
     pv_empty_pane_set_text (self->empty, _ ("No Zones in the Selection"),
                             _ ("Select another range, or clear the selection."));
@@ -105,6 +113,10 @@ show_stats (GtkWidget *view, gpointer stats)
 
   self->stats = stats;
   pv_data_table_set_rows (self->table, rows, n_rows, stats, (GDestroyNotify) pv_stats_unref);
+  pv_data_table_set_unit (self->table, pv_unit_of_snapshot (pv_stats_get_snapshot (stats)));
+  for (guint i = COLUMN_TOTAL; i < COLUMN_PER_FRAME; i++)
+    pv_data_table_set_column_visible (self->table, i,
+                                      pv_stats_knows_field (stats, columns[i].offset));
   pv_data_table_set_column_visible (self->table, COLUMN_PER_FRAME,
                                     pv_stats_get_n_frames (stats) > 0);
   explain_emptiness (self);

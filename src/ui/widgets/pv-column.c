@@ -1,7 +1,5 @@
 #include "ui/widgets/pv-column.h"
 
-#include "analysis/pv-units.h"
-
 #define FIELD(type, row) G_STRUCT_MEMBER (type, row, self->offset)
 #define LARGEST_FIRST(type)                                                                        \
   ((FIELD (type, row) < FIELD (type, other)) - (FIELD (type, row) > FIELD (type, other)))
@@ -13,7 +11,7 @@ pv_column_get_name (const PvColumn *self, gconstpointer row)
 }
 
 char *
-pv_column_format (const PvColumn *self, gconstpointer row)
+pv_column_format (const PvColumn *self, gconstpointer row, PvUnit unit)
 {
   switch (self->kind)
     {
@@ -22,7 +20,7 @@ pv_column_format (const PvColumn *self, gconstpointer row)
     case PV_COLUMN_COUNT:
       return pv_format_integer (FIELD (guint64, row));
     case PV_COLUMN_DURATION:
-      return pv_format_duration (FIELD (gint64, row));
+      return pv_format_amount (FIELD (gint64, row), unit);
     }
 
   g_return_val_if_reached (NULL);

@@ -5,7 +5,7 @@
 #include "ui/widgets/pv-swatch.h"
 
 #define NAME_CHARS 18
-#define NUMBER_CHARS 8
+#define NUMBER_CHARS 9
 
 typedef struct
 {
@@ -29,6 +29,7 @@ struct _PvDataTable
   guint n_rows;
   gpointer owner;
   GDestroyNotify release;
+  PvUnit unit;
 
   GPtrArray *shown;
   GRegex *filter;
@@ -66,7 +67,7 @@ fill_cell (const Column *column, GtkListItem *item)
                           self->spec->get_site (row, self->owner));
       cell = gtk_widget_get_last_child (cell);
     }
-  text = pv_column_format (column->spec, row);
+  text = pv_column_format (column->spec, row, self->unit);
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
 }
 
@@ -264,6 +265,13 @@ add_column (PvDataTable *self, Column *column, const PvColumn *spec)
   dress_newest_title (self, spec);
 }
 
+static void
+sort_as_at_first (PvDataTable *self)
+{
+  gtk_column_view_sort_by_column (self->view, self->columns[self->spec->sort_column].view_column,
+                                  GTK_SORT_ASCENDING);
+}
+
 PvDataTable *
 pv_data_table_new (const PvDataTableSpec *spec)
 {
@@ -276,8 +284,7 @@ pv_data_table_new (const PvDataTableSpec *spec)
 
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed",
                             G_CALLBACK (sorter_changed_cb), self);
-  gtk_column_view_sort_by_column (self->view, self->columns[spec->sort_column].view_column,
-                                  GTK_SORT_ASCENDING);
+  sort_as_at_first (self);
   return self;
 }
 
@@ -301,6 +308,15 @@ pv_data_table_set_rows (PvDataTable *self, gconstpointer rows, guint n_rows, gpo
 }
 
 void
+pv_data_table_set_unit (PvDataTable *self, PvUnit unit)
+{
+  if (self->unit == unit)
+    return;
+  self->unit = unit;
+  refill_cells (self);
+}
+
+void
 pv_data_table_set_filter (PvDataTable *self, const char *text)
 {
   g_autofree char *pattern = g_regex_escape_string (text, -1);
@@ -315,6 +331,8 @@ void
 pv_data_table_set_column_visible (PvDataTable *self, guint column, gboolean visible)
 {
   gtk_column_view_column_set_visible (self->columns[column].view_column, visible);
+  if (!visible && self->sort_column == self->columns[column].spec)
+    sort_as_at_first (self);
 }
 
 guint

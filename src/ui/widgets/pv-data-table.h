@@ -33,8 +33,11 @@ PvDataTable *pv_data_table_new (const PvDataTableSpec *spec);
 /* OWNER keeps ROWS alive, and is released when they are replaced. RELEASE may be NULL. */
 void pv_data_table_set_rows (PvDataTable *self, gconstpointer rows, guint n_rows, gpointer owner,
                              GDestroyNotify release);
+/* The unit of the duration columns, nanoseconds at first. */
+void pv_data_table_set_unit (PvDataTable *self, PvUnit unit);
 /* Shows only the rows with TEXT in a name column, in any letter case. */
 void pv_data_table_set_filter (PvDataTable *self, const char *text);
+/* Hiding the column that orders the rows goes back to the first order. */
 void pv_data_table_set_column_visible (PvDataTable *self, guint column, gboolean visible);
 
 /* Of the rows that pass the filter, in the order shown. Valid until the rows are replaced. */
