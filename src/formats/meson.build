@@ -27,6 +27,7 @@ formats_sources = files(
   'pv-trace-flows.c',
   'pv-trace-matcher.c',
   'pv-trace-names.c',
+  'pv-trace-system.c',
   'pv-trace-threads.c',
   'pv-trace.c',
   'pv-zone-sorter.c',

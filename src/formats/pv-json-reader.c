@@ -22,6 +22,7 @@ typedef enum
   EXPECT_TAKEN_VALUE,
   EXPECT_SKIPPED_SCALAR,
   EXPECT_SKIPPED_TEXT,
+  EXPECT_STREAMED_TEXT,
   EXPECT_COMMA, /* or the container's end */
   EXPECT_NOTHING,
 } State;
@@ -47,6 +48,7 @@ struct PvJsonReader
 
   State state;
   GString *key;
+  GString *unescaped;
   guint depth;
   Container containers[PV_JSON_MAX_DEPTH + 1]; /* [0] stands for the text itself */
 
@@ -65,6 +67,7 @@ pv_json_reader_new (const PvJsonHandler *handler, gpointer data)
   self->shape = pv_json_shape_new (handler->fields);
   self->buffer = g_string_new (NULL);
   self->key = g_string_new (NULL);
+  self->unescaped = g_string_new (NULL);
   self->containers[0].action = PV_JSON_ENTER;
   return self;
 }
@@ -75,6 +78,7 @@ pv_json_reader_free (PvJsonReader *self)
   g_free (self->shape);
   g_string_free (self->buffer, TRUE);
   g_string_free (self->key, TRUE);
+  g_string_free (self->unescaped, TRUE);
   g_free (self);
 }
 
@@ -82,6 +86,12 @@ static const char *
 get_key (const PvJsonReader *self)
 {
   return self->containers[self->depth].closer == '}' ? self->key->str : NULL;
+}
+
+static gboolean
+is_inside_text (const PvJsonReader *self)
+{
+  return self->state == EXPECT_SKIPPED_TEXT || self->state == EXPECT_STREAMED_TEXT;
 }
 
 static const char *
@@ -146,6 +156,8 @@ read_record (PvJsonReader *self, const char *at)
 static const char *
 open_container (PvJsonReader *self, const char *at, PvJsonAction action)
 {
+  gboolean suits = action == PV_JSON_ENTER || (action == PV_JSON_RECORDS && *at == '[');
+
   if (self->depth == PV_JSON_MAX_DEPTH)
     {
       self->fault = (PvJsonFault){ .at = at, .too_deep = TRUE };
@@ -154,7 +166,7 @@ open_container (PvJsonReader *self, const char *at, PvJsonAction action)
 
   self->containers[++self->depth] = (Container){
     .closer = *at == '{' ? '}' : ']',
-    .action = action == PV_JSON_RECORDS && *at == '{' ? PV_JSON_SKIP : action,
+    .action = suits ? action : PV_JSON_SKIP,
   };
   self->state = EXPECT_ITEM;
   return at + 1;
@@ -185,9 +197,11 @@ begin_value (PvJsonReader *self, const char *at)
     self->state = EXPECT_TAKEN_VALUE;
   else if (type == PV_JSON_OBJECT || type == PV_JSON_ARRAY)
     return open_container (self, at, action);
+  else if (type == PV_JSON_STRING)
+    self->state = action == PV_JSON_STREAM ? EXPECT_STREAMED_TEXT : EXPECT_SKIPPED_TEXT;
   else
-    self->state = type == PV_JSON_STRING ? EXPECT_SKIPPED_TEXT : EXPECT_SKIPPED_SCALAR;
-  return self->state == EXPECT_SKIPPED_TEXT ? at + 1 : at;
+    self->state = EXPECT_SKIPPED_SCALAR;
+  return is_inside_text (self) ? at + 1 : at;
 }
 
 static const char *
@@ -222,6 +236,49 @@ skip_text (PvJsonReader *self, const char *at)
   return special > at ? special : pv_json_scan_escape (at, &self->fault);
 }
 
+/* ESCAPE has been checked. */
+static gboolean
+is_high_surrogate (const char *escape)
+{
+  return escape[1] == 'u' && g_ascii_xdigit_value (escape[2]) == 0xD
+         && (g_ascii_xdigit_value (escape[3]) & 0xC) == 0x8;
+}
+
+/* Takes the two halves of a surrogate pair together, as they are one character. */
+static const char *
+scan_escaped_character (PvJsonReader *self, const char *at)
+{
+  const char *next = pv_json_scan_escape (at, &self->fault);
+  const char *after;
+
+  if (next == NULL || !is_high_surrogate (at) || (next < self->end && *next != '\\'))
+    return next;
+  after = pv_json_scan_escape (next, &self->fault);
+  return after != NULL && is_high_surrogate (next) ? next : after;
+}
+
+static const char *
+stream_text (PvJsonReader *self, const char *at)
+{
+  const char *next = pv_json_find_special (at);
+  const char *text = at;
+  gsize length = next - at;
+
+  if (*at == '"')
+    next = end_value (self, at + 1);
+  else if (length == 0)
+    {
+      if ((next = scan_escaped_character (self, at)) == NULL)
+        return NULL;
+      pv_json_value_append_text (
+          &(PvJsonValue){ .text = at, .length = next - at, .type = PV_JSON_STRING },
+          g_string_truncate (self->unescaped, 0));
+      text = self->unescaped->str;
+      length = self->unescaped->len;
+    }
+  return self->handler->stream (self->data, text, length, &self->error) ? next : NULL;
+}
+
 static const char *
 take_step (PvJsonReader *self, const char *at)
 {
@@ -238,6 +295,8 @@ take_step (PvJsonReader *self, const char *at)
       return read_whole_value (self, at);
     case EXPECT_SKIPPED_TEXT:
       return skip_text (self, at);
+    case EXPECT_STREAMED_TEXT:
+      return stream_text (self, at);
     case EXPECT_COMMA:
       if (*at != ',')
         return close_container (self, at);
@@ -312,7 +371,7 @@ read_buffer (PvJsonReader *self, GError **error)
 
   for (at = self->buffer->str;; at = next)
     {
-      if (self->state != EXPECT_SKIPPED_TEXT && self->state != EXPECT_START)
+      if (!is_inside_text (self) && self->state != EXPECT_START)
         at = pv_json_skip_space (at);
       if (at == self->end)
         return keep_rest (self, at, error);

@@ -1,8 +1,8 @@
 /* The streaming reader of all bulk JSON. It accepts bytes cut at any point and checks all of them.
  *
  * A handler steers it through the outer containers. Values that it takes, and records, are handed
- * over whole; what it skips may be of any size. Beyond the standard, the reader allows a byte-order
- * mark, invalid UTF-8 in strings, and a trailing comma outside what is handed over.
+ * over whole; what it skips or streams may be of any size. Beyond the standard, the reader allows a
+ * byte-order mark, invalid UTF-8 in strings, and a trailing comma outside what is handed over.
  */
 #pragma once
 
@@ -17,6 +17,7 @@ typedef enum
   PV_JSON_TAKE,
   PV_JSON_ENTER,   /* ask about each value in this object or array */
   PV_JSON_RECORDS, /* hand over each element of this array as a record */
+  PV_JSON_STREAM,  /* hand over this string in pieces */
 } PvJsonAction;
 
 typedef struct
@@ -30,6 +31,9 @@ typedef struct
   gboolean (*take) (gpointer data, const char *key, const PvJsonValue *value, GError **error);
   /* RECORD is NULL for an element that is not an object. */
   gboolean (*record) (gpointer data, const PvJsonRecord *record, GError **error);
+  /* A piece of a string, with its escapes decoded. It may stop inside a character, and is not
+   * checked to be UTF-8. LENGTH is 0 at the closing quote. May be NULL if nothing is streamed. */
+  gboolean (*stream) (gpointer data, const char *text, gsize length, GError **error);
 } PvJsonHandler;
 
 typedef enum

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/pv-json-reader.h"
+#include "formats/pv-trace-system.h"
 #include "formats/pv-trace.h"
 #include "model/pv-error.h"
 
@@ -11,6 +12,7 @@ typedef struct
   PvBuilder *builder;
   PvJsonReader *reader;
   PvTrace *trace;
+  PvTraceSystem *system;
   gboolean has_array;
   gboolean has_elements;
 } Decoder;
@@ -38,7 +40,25 @@ choose (gpointer data, guint depth, const char *key, PvJsonType type)
       self->has_array = TRUE;
       return PV_JSON_RECORDS;
     }
-  return depth == 0 ? PV_JSON_ENTER : PV_JSON_SKIP;
+  if (depth == 0)
+    return PV_JSON_ENTER;
+  if (!g_str_equal (key, "systemTraceEvents") || type == PV_JSON_NULL)
+    return PV_JSON_SKIP;
+
+  /* On Windows it is an object of ETW events. */
+  if (type != PV_JSON_STRING)
+    pv_builder_count_irregular (self->builder, PV_IRREGULAR_UNKNOWN_RECORD, 1);
+  return PV_JSON_STREAM;
+}
+
+static gboolean
+add_system_text (gpointer data, const char *text, gsize length, GError **error)
+{
+  Decoder *self = data;
+
+  /* The closing quote shows that the last line is whole, even if it has no end. */
+  return length > 0 ? pv_trace_system_feed (self->system, text, length, error)
+                    : pv_trace_system_feed (self->system, "\n", 1, error);
 }
 
 static gboolean
@@ -55,12 +75,14 @@ create (PvBuilder *builder, const PvDecoderOptions *options)
 {
   static const PvJsonHandler handler = { .fields = pv_trace_event_fields,
                                          .choose = choose,
-                                         .record = add_event };
+                                         .record = add_event,
+                                         .stream = add_system_text };
   Decoder *self = g_new0 (Decoder, 1);
 
   self->builder = builder;
   self->reader = pv_json_reader_new (&handler, self);
   self->trace = pv_trace_new (builder, options);
+  self->system = pv_trace_system_new (builder, options);
   return self;
 }
 
@@ -71,6 +93,7 @@ free_decoder (gpointer state)
 
   pv_json_reader_free (self->reader);
   pv_trace_free (self->trace);
+  pv_trace_system_free (self->system);
   g_free (self);
 }
 
@@ -102,11 +125,17 @@ static gboolean
 finish (gpointer state, GError **error)
 {
   Decoder *self = state;
+  gboolean has_events;
+  gboolean has_system_events;
   PvJsonEnd end;
 
   if (!pv_json_reader_finish (self->reader, &end, error))
     return FALSE;
-  if (pv_trace_count_events (self->trace) == 0)
+  has_events = pv_trace_count_events (self->trace) > 0;
+  if (!pv_trace_write (self->trace, error)
+      || !pv_trace_system_finish (self->system, &has_system_events, error))
+    return FALSE;
+  if (!has_events && !has_system_events)
     {
       explain_no_events (self, end, error);
       return FALSE;
@@ -115,7 +144,7 @@ finish (gpointer state, GError **error)
   /* The format lets a writer stop after any event. */
   if (end == PV_JSON_END_CUT_OFF)
     pv_builder_count_irregular (self->builder, PV_IRREGULAR_CUT_OFF, 1);
-  return pv_trace_write (self->trace, error);
+  return TRUE;
 }
 
 const PvFormat pv_format_trace_event = {

@@ -1,6 +1,7 @@
 formats_tests = [
   'import',
   'json-reader',
+  'reports',
   'stream-decoder',
   'trace-event',
   'zone-sorter',

@@ -6,8 +6,8 @@
 
 static const char *const fields[] = { "a", "b", "long_name_of_a_field", "é", NULL };
 
-/* The handler enters the root, reads "records" and a root array as records, takes "take" and skips
- * the rest. It logs what it gets. */
+/* The handler enters the root, reads "records" and a root array as records, takes "take", streams
+ * "stream" and skips the rest. It logs what it gets. */
 static PvJsonAction
 choose (G_GNUC_UNUSED gpointer data, guint depth, const char *key, PvJsonType type)
 {
@@ -15,6 +15,8 @@ choose (G_GNUC_UNUSED gpointer data, guint depth, const char *key, PvJsonType ty
     return type == PV_JSON_ARRAY ? PV_JSON_RECORDS : PV_JSON_ENTER;
   if (g_str_equal (key, "take"))
     return PV_JSON_TAKE;
+  if (g_str_equal (key, "stream"))
+    return PV_JSON_STREAM;
   return g_str_equal (key, "records") ? PV_JSON_RECORDS : PV_JSON_SKIP;
 }
 
@@ -64,7 +66,14 @@ log_record (gpointer log, const PvJsonRecord *record, G_GNUC_UNUSED GError **err
   return TRUE;
 }
 
-static const PvJsonHandler handler = { fields, choose, take, log_record };
+static gboolean
+log_piece (gpointer log, const char *text, gsize length, G_GNUC_UNUSED GError **error)
+{
+  g_string_append_len (log, length > 0 ? text : "$", length > 0 ? (gssize) length : 1);
+  return TRUE;
+}
+
+static const PvJsonHandler handler = { fields, choose, take, log_record, log_piece };
 
 /* Feeds FIRST bytes, then pieces of STEP. Returns the log and how it ended, or the error. */
 static char *
@@ -403,6 +412,29 @@ test_scaled (void)
     }
 }
 
+static void
+test_stream (void)
+{
+  assert_reads_at_every_cut ("{\"stream\": \" é\\n \\\"\\\\\\u00e9\\ud83d\\ude00 \",\"take\":1}",
+                             " é\n \"\\é😀 $take=1;whole");
+  assert_reads_at_every_cut ("{\"stream\":\"\\ud83d\\ud83d\\ude00\\ud83d\\t\\u0000\\ud83d\"}",
+                             "�😀�\t��$whole");
+  assert_reads_at_every_cut ("{\"stream\":\"\",\"stream\":{\"take\":1},\"stream\":2}", "$whole");
+  assert_reads_at_every_cut ("{\"stream\":\"ab\\u00", "abcut");
+  assert_reads ("{\"stream\":\"a\\x\"}", "error: *");
+}
+
+static void
+test_stream_has_no_limit (void)
+{
+  g_autofree char *filler = g_strnfill (PV_JSON_MAX_VALUE_BYTES + 100, 'x');
+  g_autofree char *text = g_strconcat ("{\"stream\":\"", filler, "\"}", NULL);
+  g_autofree char *result = read_whole (text);
+
+  g_assert_true (g_str_has_prefix (result, filler));
+  g_assert_cmpstr (result + strlen (filler), ==, "$whole");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -414,6 +446,8 @@ main (int argc, char **argv)
   g_test_add_func ("/json/bad-text-is-replaced", test_bad_text_is_replaced);
   g_test_add_func ("/json/limits", test_limits);
   g_test_add_func ("/json/find-special", test_find_special);
+  g_test_add_func ("/json/stream", test_stream);
+  g_test_add_func ("/json/stream-has-no-limit", test_stream_has_no_limit);
   g_test_add_func ("/json/scaled", test_scaled);
   return g_test_run ();
 }

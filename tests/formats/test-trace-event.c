@@ -66,7 +66,7 @@ typedef struct
 /* clang-format off */
 static const ZoneCase zone_cases[] = {
   { "object", "\xEF\xBB\xBF\r\n{'x':{'traceEvents':[" B ("no", 0) "]},'displayTimeUnit':'ns',\r\n"
-    "'traceEvents' : [{'ph':'X','ts':1.001,'dur':2},{}],'systemTraceEvents':'a\\nb'}",
+    "'traceEvents' : [{'ph':'X','ts':1.001,'dur':2},{}],'otherData':'a\\nb'}",
     "(unnamed) 1001-3001", REGULAR },
   { "no-closing-bracket", "[" X ("a", 1, 2, ""), "a 1-3", REGULAR },
   { "cut-off", "[" X ("a", 1, 2, "") "{'ph':'X','ts':5,'dur':1", "a 1-3", ONLY (CUT_OFF, 1) },
