@@ -192,7 +192,10 @@ write_plain_row (const PvReportTable *self, char **cells, GString *output)
     {
       const Column *column = get_column_of_cell (self, i);
 
-      append_aligned (output, column, cells[i]);
+      if (i + 1 == self->columns->len && column->kind == PV_COLUMN_TEXT)
+        g_string_append (output, cells[i]);
+      else
+        append_aligned (output, column, cells[i]);
       indent += column->width + strlen (PLAIN_GAP);
       if (i + 1 == self->columns->len)
         g_string_append_c (output, '\n');

@@ -1,4 +1,5 @@
 analysis_tests = [
+  'aggregates',
   'histogram',
   'report-table',
   'scheduling',

@@ -95,11 +95,35 @@ test_update_keeps_place (void)
   gtk_window_destroy (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (table))));
 }
 
+static void
+test_cycles_and_unknowns (void)
+{
+  static const Row rows[] = { { "a", 0, PV_AMOUNT_UNKNOWN }, { "b", 1, 1200000 }, { "c", 2, 0 } };
+  PvDataTable *table = show_table ();
+
+  pv_data_table_set_rows (table, rows, G_N_ELEMENTS (rows), NULL, NULL);
+  g_assert_cmpuint (get_id (pv_data_table_get_shown (table, 2)), ==, 0);
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      static const char *const texts[] = { "–", "1.20 Mcyc", "0 cyc" };
+      g_autofree char *text = pv_column_format (&columns[1], &rows[i], PV_UNIT_CYCLES);
+
+      g_assert_cmpstr (text, ==, texts[i]);
+    }
+
+  pv_test_click_text (table, "Name");
+  PV_WAIT_UNTIL (get_id (pv_data_table_get_shown (table, 0)) == 0);
+  pv_data_table_set_column_visible (table, 0, FALSE);
+  g_assert_cmpuint (get_id (pv_data_table_get_shown (table, 0)), ==, 1);
+  gtk_window_destroy (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (table))));
+}
+
 int
 main (int argc, char **argv)
 {
   pv_test_app_init (&argc, &argv);
   g_test_add_func ("/data-table/sort-and-filter", test_sort_and_filter);
   g_test_add_func ("/data-table/update-keeps-place", test_update_keeps_place);
+  g_test_add_func ("/data-table/cycles-and-unknowns", test_cycles_and_unknowns);
   return pv_test_app_run ();
 }
