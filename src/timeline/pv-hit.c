@@ -130,7 +130,7 @@ pv_hit_dup_tip (const PvHit *self, PvSnapshot *snapshot)
   switch (self->kind)
     {
     case PV_HIT_GROUP:
-      return self->group->id != PV_GROUP_CORES ? describe_thread (snapshot, self->group->id) : NULL;
+      return pv_group_is_thread (self->group) ? describe_thread (snapshot, self->group->id) : NULL;
     case PV_HIT_FRAME:
       return pv_tip_new_for_frame (snapshot, self->frame);
     case PV_HIT_GAP:

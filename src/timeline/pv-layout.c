@@ -6,13 +6,15 @@
 
 #define GROUP_PADDING 3
 #define LANE_SPACING 3
+#define MAX_ID_CHARS 10
+#define SHORT_ID_CHARS 7
 /* Leaves room to scale any position to device pixels. Lanes past it are left out. */
 #define MAX_HEIGHT (1 << 27)
 
 typedef enum
 {
   CHOICE_COLLAPSED = 1 << 0,
-  CHOICE_EXPANDED = 1 << 1,
+  CHOICE_UNFOLDED = 1 << 1,
   CHOICE_HIDDEN = 1 << 2,
 } Choice;
 
@@ -51,11 +53,24 @@ change_choices (PvArrangement *self, guint32 group, guint removed, guint added)
   g_hash_table_insert (self->choices, GUINT_TO_POINTER (group), GUINT_TO_POINTER (choices));
 }
 
+static void
+fold_all (PvArrangement *self)
+{
+  GHashTableIter iter;
+  gpointer choices;
+
+  g_hash_table_iter_init (&iter, self->choices);
+  while (g_hash_table_iter_next (&iter, NULL, &choices))
+    g_hash_table_iter_replace (&iter,
+                               GUINT_TO_POINTER (GPOINTER_TO_UINT (choices) & ~CHOICE_UNFOLDED));
+}
+
 void
 pv_arrangement_set_collapsed (PvArrangement *self, guint32 group, gboolean collapsed)
 {
-  change_choices (self, group, CHOICE_COLLAPSED | CHOICE_EXPANDED,
-                  collapsed ? CHOICE_COLLAPSED : CHOICE_EXPANDED);
+  change_choices (self, group, CHOICE_COLLAPSED, collapsed ? CHOICE_COLLAPSED : CHOICE_UNFOLDED);
+  if (group == PV_GROUP_FOLDED && collapsed)
+    fold_all (self);
 }
 
 void
@@ -70,17 +85,39 @@ pv_track_get_group (const PvTrack *track)
   return track->kind == PV_TRACK_CORE ? PV_GROUP_CORES : track->owner;
 }
 
+gboolean
+pv_group_is_thread (const PvGroup *self)
+{
+  return self->id != PV_GROUP_CORES && self->id != PV_GROUP_FOLDED;
+}
+
+/* Ids that are addresses are too long for the gutter, and differ only at their end. */
+static char *
+dup_thread_title (const PvSnapshot *snapshot, guint32 id)
+{
+  const PvThread *thread = pv_snapshot_get_thread (snapshot, id);
+  glong length = g_utf8_strlen (thread->source_id, -1);
+
+  if (*thread->name != '\0' || length <= MAX_ID_CHARS)
+    return pv_snapshot_dup_thread_label (snapshot, id);
+  return g_strdup_printf (_ ("Thread …%s"),
+                          g_utf8_offset_to_pointer (thread->source_id, length - SHORT_ID_CHARS));
+}
+
 char *
 pv_group_dup_title (const PvGroup *self, const PvSnapshot *snapshot)
 {
   if (self->id == PV_GROUP_CORES)
     return g_strdup (_ ("Cores"));
-  return pv_snapshot_dup_thread_label (snapshot, self->id);
+  if (self->id == PV_GROUP_FOLDED)
+    return g_strdup_printf (ngettext ("%u folded thread", "%u folded threads", self->n_folded),
+                            self->n_folded);
+  return dup_thread_title (snapshot, self->id);
 }
 
 enum
 {
-  N_RANKS = 12
+  N_RANKS = 11
 };
 
 /* A lane that has no place yet. */
@@ -149,13 +186,14 @@ rank_lane (const PvSnapshot *snapshot, const Kinship *kinships, PvLane lane)
 
   thread = pv_snapshot_get_thread (snapshot, track->owner);
   kinship = kinships[track->owner];
-  return (Candidate){ lane,
-                      track->owner,
-                      { 1, pv_snapshot_get_process (snapshot, thread->process)->sort_index,
-                        thread->process, thread->folded, thread->sort_index,
-                        track->owner != pv_snapshot_get_frame_thread (snapshot),
-                        pv_snapshot_get_thread (snapshot, kinship.eldest)->system_id,
-                        kinship.eldest, kinship.number, track->owner, lane.kind, track->index } };
+  return (Candidate){
+    lane,
+    track->owner,
+    { thread->folded ? 2 : 1, pv_snapshot_get_process (snapshot, thread->process)->sort_index,
+      thread->process, thread->sort_index, track->owner != pv_snapshot_get_frame_thread (snapshot),
+      pv_snapshot_get_thread (snapshot, kinship.eldest)->system_id, kinship.eldest, kinship.number,
+      track->owner, lane.kind, track->index }
+  };
 }
 
 static GArray *
@@ -183,12 +221,8 @@ list_candidates (const PvSnapshot *snapshot, const PvArrangement *arrangement)
 }
 
 static gboolean
-is_collapsed (const PvSnapshot *snapshot, const PvArrangement *arrangement, guint32 group)
+is_folded (const PvSnapshot *snapshot, guint32 group)
 {
-  guint choices = get_choices (arrangement, group);
-
-  if ((choices & (CHOICE_COLLAPSED | CHOICE_EXPANDED)) != 0)
-    return (choices & CHOICE_COLLAPSED) != 0;
   return group != PV_GROUP_CORES && pv_snapshot_get_thread (snapshot, group)->folded;
 }
 
@@ -223,6 +257,41 @@ add_group (PvLayout *self, const Candidate *members, guint n_members, gboolean c
   self->height += group->height;
 }
 
+static gboolean
+is_shown (const PvSnapshot *snapshot, const PvArrangement *arrangement, guint32 group)
+{
+  guint choices = get_choices (arrangement, group) | get_choices (arrangement, PV_GROUP_FOLDED);
+
+  return !is_folded (snapshot, group) || (choices & CHOICE_UNFOLDED) != 0;
+}
+
+/* MEMBERS are the lanes of all folded threads. */
+static void
+add_folded_heading (PvLayout *self, const PvArrangement *arrangement, const Candidate *members,
+                    guint n_members)
+{
+  PvGroup heading = {
+    .id = PV_GROUP_FOLDED,
+    .first_lane = self->n_lanes,
+    .y = self->height,
+    .height = PV_TITLE_HEIGHT + 1,
+    .collapsible = TRUE,
+    .collapsed = (get_choices (arrangement, PV_GROUP_FOLDED) & CHOICE_UNFOLDED) == 0,
+  };
+  gboolean hides_any = FALSE;
+
+  for (guint i = 0; i < n_members; i++)
+    {
+      heading.n_folded += i == 0 || members[i].group != members[i - 1].group;
+      hides_any |= (get_choices (arrangement, members[i].group) & CHOICE_UNFOLDED) == 0;
+    }
+  if (heading.collapsed && !hides_any)
+    return;
+
+  self->groups[self->n_groups++] = heading;
+  self->height += heading.height;
+}
+
 PvLayout *
 pv_layout_new (const PvSnapshot *snapshot, const PvArrangement *arrangement)
 {
@@ -230,7 +299,7 @@ pv_layout_new (const PvSnapshot *snapshot, const PvArrangement *arrangement)
   const Candidate *candidates = (const Candidate *) list->data;
   PvLayout *self = g_new0 (PvLayout, 1);
 
-  self->groups = g_new (PvGroup, list->len);
+  self->groups = g_new (PvGroup, list->len + 1);
   self->lanes = g_new (PvLane, list->len);
 
   for (guint start = 0, end = 0; start < list->len && self->height < MAX_HEIGHT; start = end)
@@ -239,8 +308,12 @@ pv_layout_new (const PvSnapshot *snapshot, const PvArrangement *arrangement)
 
       while (end < list->len && candidates[end].group == group)
         end++;
-      add_group (self, candidates + start, end - start,
-                 is_collapsed (snapshot, arrangement, group));
+      if (is_folded (snapshot, group)
+          && (start == 0 || !is_folded (snapshot, candidates[start - 1].group)))
+        add_folded_heading (self, arrangement, candidates + start, list->len - start);
+      if (is_shown (snapshot, arrangement, group))
+        add_group (self, candidates + start, end - start,
+                   (get_choices (arrangement, group) & CHOICE_COLLAPSED) != 0);
     }
   return self;
 }

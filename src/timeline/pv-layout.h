@@ -28,12 +28,16 @@ typedef struct
 
 /* A group's id is its thread, or one of these. */
 #define PV_GROUP_CORES (PV_NONE - 1)
+/* A heading with no lanes, below the other threads. The folded threads follow it while it is
+ * expanded. One that is itself expanded shows too, until the heading is next collapsed. */
+#define PV_GROUP_FOLDED (PV_NONE - 2)
 
 typedef struct
 {
   guint32 id;
   guint first_lane;
   guint n_lanes;
+  guint n_folded; /* the threads under PV_GROUP_FOLDED */
   int y;
   int height;
   gboolean collapsible;
@@ -72,4 +76,5 @@ const PvLane *pv_layout_find_track (const PvLayout *self, guint32 track);
 
 /* The id of the group that holds a track's lane. */
 guint32 pv_track_get_group (const PvTrack *track);
+gboolean pv_group_is_thread (const PvGroup *self);
 char *pv_group_dup_title (const PvGroup *self, const PvSnapshot *snapshot);

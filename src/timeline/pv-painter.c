@@ -84,11 +84,13 @@ paint_title (const PvPainting *painting, const PvGroup *group, PvBox area)
   if (group->collapsible)
     pv_canvas_draw_chevron (canvas, (PvBox){ 2 * scale, y, box.x - 2 * scale, height },
                             !group->collapsed, canvas->palette->dim_text);
-  pv_canvas_draw_text (canvas, box, title, PV_TEXT_TITLE, PV_ALIGN_START, canvas->palette->text);
+  pv_canvas_draw_text (canvas, box, title, PV_TEXT_TITLE, PV_ALIGN_START,
+                       group->id == PV_GROUP_FOLDED ? canvas->palette->dim_text
+                                                    : canvas->palette->text);
 
   box.y += height - 4 * scale;
   box.height -= 4 * scale;
-  if (group->id != PV_GROUP_CORES && pv_snapshot_get_n_processes (snapshot) > 1
+  if (pv_group_is_thread (group) && pv_snapshot_get_n_processes (snapshot) > 1
       && box.y + box.height <= area.y + area.height)
     {
       const PvProcess *process =

@@ -1,6 +1,18 @@
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "timeline/pv-lane-class.h"
+
+/* A zone has room for little, and paths differ most at their end. The tip has all of it. */
+static const char *
+shorten_detail (const char *detail)
+{
+  const char *slash = strrchr (detail, '/');
+
+  return slash != NULL && strchr (slash, '.') != NULL && strpbrk (detail, " <(?") == NULL
+             ? slash + 1
+             : detail;
+}
 
 static PvColor
 get_color (const PvPainting *painting, guint32 site)
@@ -24,7 +36,7 @@ decorate (const PvPainting *painting, const PvBar *bar)
 
   site = pv_snapshot_get_site (painting->scene->snapshot, bar->key);
   if (*site->detail != '\0')
-    joined = g_strconcat (site->name, " · ", site->detail, NULL);
+    joined = g_strconcat (site->name, " · ", shorten_detail (site->detail), NULL);
   pv_paint_bar_label (painting, bar, joined != NULL ? joined : site->name,
                       pv_color_get_ink (bar->color));
 }

@@ -1,6 +1,7 @@
 formats_tests = [
   'import',
   'json-reader',
+  'o3de',
   'reports',
   'stream-decoder',
   'trace-event',

@@ -264,6 +264,41 @@ test_refused (void)
   assert_refused ("[" B ("a", 0) "oops", PV_ERROR_INVALID);
 }
 
+#define DETAIL(value) ",'args':{'detail':" value "}"
+
+static void
+test_details (void)
+{
+  g_autoptr (PvSnapshot) snapshot = decode (
+      "[" X ("Source", 0, 1, DETAIL ("'a.h'")) X ("Source", 1, 1, DETAIL ("'a\\u002eh'"))
+          X ("Source", 2, 1, DETAIL ("{'x':1}")) X ("Source", 3, 1, ",'args':{'x':{'detail':'no'}}")
+              EVENT ("B", "Source", 4, DETAIL ("'b.h'")) E ("Source", 5) "]");
+  g_autoptr (GString) sites = g_string_new (NULL);
+
+  for (guint32 i = 0; i < pv_snapshot_get_n_sites (snapshot); i++)
+    g_string_append_printf (sites, "%s:%s;", pv_snapshot_get_site (snapshot, i)->name,
+                            pv_snapshot_get_site (snapshot, i)->detail);
+  g_assert_cmpstr (sites->str, ==, "Source:a.h;Source:;Source:b.h;");
+  assert_irregular (snapshot, REGULAR);
+}
+
+#define SUM(tid) ",'tid':" #tid ",'args':{'count':2,'avg ms':0}"
+
+static void
+test_totals (void)
+{
+  g_autoptr (PvSnapshot) snapshot =
+      decode ("[" X ("Total Source", 0, 5, SUM (1)) X ("Total War", 0, 5, ",'tid':2")
+                  X ("Total Source", 0, 5, SUM (3)) X ("work", 6, 1, ",'tid':3")
+                      X ("Source", 0, 5, SUM (4)) "]");
+
+  g_assert_cmpuint (pv_snapshot_get_n_threads (snapshot), ==, 4);
+  for (guint32 i = 0; i < 4; i++)
+    g_assert_cmpint (pv_snapshot_get_thread (snapshot, i)->folded, ==, i == 0);
+  assert_track (snapshot, (PvTrack){ PV_TRACK_ZONES, 0, 0 },
+                "Total Source 0-5{'count':2,'avg ms':0}");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -276,6 +311,8 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/trace-event/thread-ids", test_thread_ids);
   g_test_add_func ("/trace-event/metadata", test_metadata);
+  g_test_add_func ("/trace-event/details", test_details);
+  g_test_add_func ("/trace-event/totals", test_totals);
   g_test_add_func ("/trace-event/instants", test_instants);
   g_test_add_func ("/trace-event/counters", test_counters);
   g_test_add_func ("/trace-event/async", test_async);

@@ -86,6 +86,72 @@ test_arrangements (void)
 }
 
 static void
+assert_titles (const PvSnapshot *snapshot, const PvArrangement *arrangement, const char *expected)
+{
+  g_autoptr (PvLayout) layout = pv_layout_new (snapshot, arrangement);
+  g_autoptr (GString) titles = g_string_new (NULL);
+
+  for (guint i = 0; i < layout->n_groups; i++)
+    {
+      g_autofree char *title = pv_group_dup_title (&layout->groups[i], snapshot);
+
+      g_string_append_printf (titles, "%s;", title);
+    }
+  g_assert_cmpstr (titles->str, ==, expected);
+  for (int y = -2; y < layout->height + 2; y++)
+    compare_lookups_with_scan (layout, y);
+}
+
+static void
+test_folded (void)
+{
+  static const char *const names[] = { "a", "work", "b" };
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  g_autoptr (PvArrangement) arrangement = pv_arrangement_new ();
+  g_autoptr (PvSnapshot) snapshot = NULL;
+  guint32 site = pv_builder_intern_site (builder, &(PvSite){ .name = "zone" });
+
+  for (guint32 i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      guint32 thread = pv_builder_intern_thread (
+          builder, pv_builder_intern_process (builder, names[i]), names[i]);
+      guint32 track = pv_builder_intern_track (builder, PV_TRACK_ZONES, thread, 0);
+
+      pv_builder_set_thread_name (builder, thread, names[i]);
+      pv_builder_set_thread_folded (builder, thread, i != 1);
+      pv_builder_begin (builder, track, 0, site);
+      pv_builder_end (builder, track, 1, NULL);
+    }
+  snapshot = pv_builder_finish (builder);
+
+  assert_titles (snapshot, arrangement, "work;2 folded threads;");
+  pv_arrangement_set_collapsed (arrangement, 2, FALSE);
+  assert_titles (snapshot, arrangement, "work;2 folded threads;b;");
+  pv_arrangement_set_collapsed (arrangement, PV_GROUP_FOLDED, FALSE);
+  assert_titles (snapshot, arrangement, "work;2 folded threads;a;b;");
+  pv_arrangement_set_collapsed (arrangement, PV_GROUP_FOLDED, TRUE);
+  assert_titles (snapshot, arrangement, "work;2 folded threads;");
+  pv_arrangement_set_hidden (arrangement, 0, TRUE);
+  pv_arrangement_set_collapsed (arrangement, 2, FALSE);
+  assert_titles (snapshot, arrangement, "work;b;");
+}
+
+static void
+test_long_ids (void)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  guint32 process = pv_builder_intern_process (builder, "1");
+  PvGroup narrow = { .id = pv_builder_intern_thread (builder, process, "4294967295") };
+  PvGroup wide = { .id = pv_builder_intern_thread (builder, process, "140737345971968") };
+  g_autoptr (PvSnapshot) snapshot = pv_builder_finish (builder);
+  g_autofree char *whole = pv_group_dup_title (&narrow, snapshot);
+  g_autofree char *shortened = pv_group_dup_title (&wide, snapshot);
+
+  g_assert_cmpstr (whole, ==, "Thread 4294967295");
+  g_assert_cmpstr (shortened, ==, "Thread …5971968");
+}
+
+static void
 test_empty (void)
 {
   g_autoptr (PvBuilder) builder = pv_builder_new ();
@@ -102,6 +168,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/layout/arrangements", test_arrangements);
+  g_test_add_func ("/layout/folded", test_folded);
+  g_test_add_func ("/layout/long-ids", test_long_ids);
   g_test_add_func ("/layout/empty", test_empty);
   return g_test_run ();
 }
