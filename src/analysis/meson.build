@@ -1,5 +1,9 @@
 analysis_sources = files(
   'pv-call-times.c',
+  'pv-call-tree-accumulator.c',
+  'pv-call-tree-paths.c',
+  'pv-call-tree.c',
+  'pv-continuation.c',
   'pv-cores.c',
   'pv-frames.c',
   'pv-histogram.c',
@@ -10,6 +14,7 @@ analysis_sources = files(
   'pv-stats-report.c',
   'pv-stats.c',
   'pv-sums.c',
+  'pv-tree-report.c',
   'pv-units.c',
 )
 

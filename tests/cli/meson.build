@@ -2,6 +2,7 @@ cli_tests = [
   'commands',
   'record',
   'sums',
+  'tree',
 ]
 
 cli_env = test_env
