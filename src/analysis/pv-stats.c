@@ -1,6 +1,7 @@
 #include "analysis/pv-stats.h"
 
 #include "analysis/pv-call-times.h"
+#include "analysis/pv-continuation.h"
 #include "analysis/pv-sums.h"
 #include "model/pv-totals.h"
 
@@ -163,31 +164,10 @@ get_site_name (const PvStatsAccumulator *self, guint32 site)
 }
 
 static gboolean
-has_lost_events (const PvSnapshot *before, const PvSnapshot *after, guint32 track)
-{
-  PvTrackSize was = pv_snapshot_get_track_size (before, track);
-  PvTrackSize is = pv_snapshot_get_track_size (after, track);
-
-  return is.n_spans < was.n_spans || is.n_spans - is.n_open < was.n_spans - was.n_open;
-}
-
-/* Not after a pause goes back to an older snapshot, nor once a site has been renamed. */
-static gboolean
 can_continue (const PvStatsAccumulator *self, const PvSnapshot *snapshot, const PvScope *scope)
 {
-  if (self->snapshot == NULL || !pv_snapshot_is_same_capture (self->snapshot, snapshot)
-      || !pv_scope_equal (self->scope, scope)
-      || pv_snapshot_get_n_sites (snapshot) < self->site_names->len
-      || pv_snapshot_get_n_tracks (snapshot) < self->tracks->len)
-    return FALSE;
-
-  for (guint32 track = 0; track < self->tracks->len; track++)
-    if (has_lost_events (self->snapshot, snapshot, track))
-      return FALSE;
-  for (guint32 site = 0; site < self->site_names->len; site++)
-    if (get_site_name (self, site)->row.name != pv_snapshot_get_site (snapshot, site)->name)
-      return FALSE;
-  return TRUE;
+  return self->snapshot != NULL && pv_scope_equal (self->scope, scope)
+         && pv_snapshot_continues (snapshot, self->snapshot);
 }
 
 static void
