@@ -5,6 +5,7 @@ formats_tests = [
   'reports',
   'stream-decoder',
   'trace-event',
+  'trace-system',
   'zone-sorter',
 ]
 
