@@ -71,7 +71,7 @@ pv_call_tree_get_time_per_call (const PvCallTree *self, guint32 node)
 {
   guint64 calls = self->nodes[node].calls;
 
-  return calls == 0 ? 0 : (gint64) ((guint64) self->nodes[node].total / calls);
+  return calls == 0 ? PV_AMOUNT_UNKNOWN : (gint64) ((guint64) self->nodes[node].total / calls);
 }
 
 static double

@@ -49,7 +49,7 @@ guint32 pv_call_tree_get_n_roots (const PvCallTree *self);
 /* Interned by the capture. NULL for a root. */
 const char *pv_call_tree_get_name (const PvCallTree *self, guint32 node);
 
-/* 0 where there is no call. */
+/* PV_AMOUNT_UNKNOWN where no call was counted. */
 gint64 pv_call_tree_get_time_per_call (const PvCallTree *self, guint32 node);
 /* NODE's total as a fraction of its root's, and of its parent's; 0 where that is 0. */
 double pv_call_tree_get_share_of_root (const PvCallTree *self, guint32 node);
