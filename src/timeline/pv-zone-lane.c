@@ -9,9 +9,9 @@ shorten_detail (const char *detail)
 {
   const char *slash = strrchr (detail, '/');
 
-  return slash != NULL && strchr (slash, '.') != NULL && strpbrk (detail, " <(?") == NULL
-             ? slash + 1
-             : detail;
+  if (slash == NULL || slash[1] == '\0' || strpbrk (detail, " <(?=") != NULL)
+    return detail;
+  return slash + 1;
 }
 
 static PvColor
