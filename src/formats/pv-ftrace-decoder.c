@@ -130,7 +130,7 @@ static void
 strip_page_syntax (const PvLine *line)
 {
   static const char *const endings[] = { "</script>", "\\n\\", "\\n\";", "\";" };
-  gsize length = line->length;
+  gsize length = strlen (line->text);
 
   for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
     {
@@ -186,6 +186,7 @@ read_line (gpointer data, const PvLine *line, GError **error)
   PvSchedEvent loss = { .time_ns = PV_SCHED_UNTIMED, .kind = PV_SCHED_LOSS };
   Event event;
 
+  g_strchomp (line->text);
   self->is_page = self->is_page || opens_page (line);
   if (self->is_page && is_script_comment (line))
     return TRUE;

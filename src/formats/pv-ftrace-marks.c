@@ -89,7 +89,7 @@ parse_value (const char *text, double *value)
   char *end;
 
   *value = g_ascii_strtod (text, &end);
-  return end != text && *pv_scan_blanks (end) == '\0';
+  return end != text && *end == '\0';
 }
 
 /* Cuts the value off "name|value". Chrome on Android adds "|category". */
@@ -133,7 +133,7 @@ parse_fields (PvFtraceMarks *self, char *fields, Mark *mark)
 
       if (bar == NULL)
         return FALSE;
-      mark->link = g_string_chunk_insert_const (self->links, g_strchomp (fields));
+      mark->link = g_string_chunk_insert_const (self->links, fields);
       *bar = '\0';
     }
   if (mark->letter != 'F')
@@ -148,7 +148,7 @@ pv_ftrace_marks_add (PvFtraceMarks *self, gint64 time_ns, gint32 tid, char *body
 
   if (mark.letter == '\0' || strchr ("BEICSF", mark.letter) == NULL)
     return TRUE;
-  if (body[1] != '|' && (mark.letter != 'E' || *pv_scan_blanks (body + 1) != '\0'))
+  if (body[1] != '|' && (mark.letter != 'E' || body[1] != '\0'))
     return TRUE;
   if (mark.letter != 'E' && !parse_fields (self, body + 2, &mark))
     return FALSE;

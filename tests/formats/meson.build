@@ -3,6 +3,7 @@ formats_tests = [
   'json-reader',
   'o3de',
   'reports',
+  'sched',
   'stream-decoder',
   'trace-event',
   'trace-system',
