@@ -12,6 +12,8 @@
 #define MAX_EVENTS 4000000000U
 #define EVENTS_PER_CHECK 4096
 #define MICROSECOND_DIGITS 3
+/* The category of the instants that our own export writes for frame boundaries. */
+#define FRAME_CATEGORY "profviewer.frame"
 
 typedef struct
 {
@@ -34,8 +36,9 @@ struct PvTrace
   PvTraceAsync *async;
   PvTraceCounters *counters;
   GArray *flow_points;
-  GArray *threads;     /* by the builder's id */
-  PvSpanList instants; /* of no thread */
+  GArray *threads;         /* by the builder's id */
+  PvSpanList instants;     /* of no thread */
+  PvSpanList frame_bounds; /* the tag is the thread */
   GString *args;
   guint32 n_events;
   gint64 last_zone_ns;
@@ -90,6 +93,7 @@ pv_trace_free (PvTrace *self)
   g_array_unref (self->flow_points);
   g_array_unref (self->threads);
   pv_span_list_clear (&self->instants);
+  pv_span_list_clear (&self->frame_bounds);
   g_string_free (self->args, TRUE);
   g_free (self);
 }
@@ -220,10 +224,25 @@ add_zone_mark (PvTrace *self, const PvJsonRecord *event, char phase, gint64 time
 }
 
 static void
+add_frame_bound (PvTrace *self, const PvJsonRecord *event, gint64 time_ns)
+{
+  gboolean has_thread = pv_json_value_is_text (pv_json_record_get (event, PV_TRACE_TID));
+
+  add_span (self, &self->frame_bounds, time_ns, time_ns,
+            has_thread ? pv_trace_threads_get_thread (self->ids, event) : PV_NONE);
+}
+
+static void
 add_instant (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char phase, gint64 time_ns)
 {
   const PvJsonValue *scope = pv_json_record_get (event, PV_TRACE_S);
   PvSpanList *list = &self->instants;
+
+  if (pv_json_value_is_string (pv_json_record_get (event, PV_TRACE_CAT), FRAME_CATEGORY))
+    {
+      add_frame_bound (self, event, time_ns);
+      return;
+    }
 
   if (!pv_json_value_is_string (scope, "p") && !pv_json_value_is_string (scope, "g"))
     list = &get_thread (self, pv_trace_threads_get_thread (self->ids, event))->instants;
@@ -370,6 +389,16 @@ write_thread (PvTrace *self, guint32 id, GError **error)
                                   (PvTrack){ PV_TRACK_INSTANTS, id, 0 }, error);
 }
 
+static void
+write_frames (PvTrace *self)
+{
+  PvSpanList *bounds = &self->frame_bounds;
+
+  pv_span_list_sort (bounds);
+  for (gsize i = 0; i < bounds->length; i++)
+    pv_builder_mark_frame (self->builder, bounds->spans[i].tag, bounds->spans[i].start_ns);
+}
+
 gboolean
 pv_trace_write (PvTrace *self, GError **error)
 {
@@ -377,6 +406,7 @@ pv_trace_write (PvTrace *self, GError **error)
     return FALSE;
 
   pv_trace_threads_write (self->ids);
+  write_frames (self);
   pv_trace_counters_write (self->counters);
   pv_trace_flows_write (self->flow_points, self->builder);
   for (guint32 id = 0; id < self->threads->len; id++)

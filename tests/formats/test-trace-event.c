@@ -299,6 +299,21 @@ test_totals (void)
                 "Total Source 0-5{'count':2,'avg ms':0}");
 }
 
+#define BOUND(ns) EVENT ("i", "Frame boundary", ns, ",'s':'g','cat':'profviewer.frame','tid':2")
+
+static void
+test_frame_bounds (void)
+{
+  g_autoptr (PvSnapshot) snapshot =
+      decode ("[" X ("Frame", 0, 9, "") BOUND (7) BOUND (1) BOUND (3) "]");
+
+  g_assert_cmpuint (pv_snapshot_get_n_frames (snapshot), ==, 2);
+  g_assert_cmpint (pv_snapshot_get_frame (snapshot, 1).start_ns, ==, 3);
+  g_assert_cmpint (pv_snapshot_get_frame (snapshot, 1).end_ns, ==, 7);
+  g_assert_cmpuint (pv_snapshot_get_frame_thread (snapshot), ==, 1);
+  assert_track (snapshot, (PvTrack){ PV_TRACK_INSTANTS, PV_NONE, 0 }, "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -313,6 +328,7 @@ main (int argc, char **argv)
   g_test_add_func ("/trace-event/metadata", test_metadata);
   g_test_add_func ("/trace-event/details", test_details);
   g_test_add_func ("/trace-event/totals", test_totals);
+  g_test_add_func ("/trace-event/frame-bounds", test_frame_bounds);
   g_test_add_func ("/trace-event/instants", test_instants);
   g_test_add_func ("/trace-event/counters", test_counters);
   g_test_add_func ("/trace-event/async", test_async);
