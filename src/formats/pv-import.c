@@ -7,7 +7,9 @@
 #include <glib/gstdio.h>
 
 #include "formats/pv-decoder.h"
+#include "formats/pv-foreign.h"
 #include "formats/pv-input.h"
+#include "formats/pv-merge.h"
 #include "model/pv-error.h"
 
 #define BUFFER_BYTES (2 * PV_DETECT_BYTES)
@@ -145,18 +147,18 @@ decode (Import *self, const PvFormat *format, PvBuilder *builder, GError **error
 static const PvFormat *
 detect_format (const Import *self, GError **error)
 {
-  const PvFormat *format = pv_format_detect (self->buffer, MIN (self->length, PV_DETECT_BYTES));
+  gsize length = MIN (self->length, PV_DETECT_BYTES);
+  const PvFormat *format;
 
-  if (format != NULL)
+  if (pv_foreign_recognize (self->buffer, length, error))
+    return NULL;
+  if ((format = pv_format_detect (self->buffer, length)) != NULL)
     return format;
 
   if (pv_input_is_cut_off (self->input))
     g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID, _ ("The gzip data is cut off"));
-  else if (self->length == 0)
-    g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY, _ ("The file is empty"));
   else
-    g_set_error_literal (error, PV_ERROR, PV_ERROR_UNKNOWN_FORMAT,
-                         _ ("This is not a capture in a format that Profviewer reads"));
+    pv_foreign_explain (self->buffer, length, error);
   return NULL;
 }
 
@@ -180,28 +182,67 @@ import_path (const char *path, const PvImportOptions *options, GError **error)
   return decode (&self, format, builder, error) ? pv_builder_finish (builder) : NULL;
 }
 
+static PvSnapshot *
+import_named (const char *path, const PvImportOptions *options, GError **error)
+{
+  PvSnapshot *snapshot = import_path (path, options, error);
+  g_autofree char *name = NULL;
+
+  if (snapshot != NULL)
+    return snapshot;
+
+  name = g_str_equal (path, "-") ? g_strdup (_ ("Standard input")) : g_filename_display_name (path);
+  g_prefix_error (error, "%s: ", name);
+  return NULL;
+}
+
+/* Reading each file is a step, and merging them is the last. */
+typedef struct
+{
+  const PvImportOptions *options;
+  guint index;
+  guint count;
+} Step;
+
+static void
+report_step (double fraction, gpointer data)
+{
+  const Step *step = data;
+
+  if (step->options->progress != NULL)
+    step->options->progress ((step->index + fraction) / step->count, step->options->progress_data);
+}
+
+static PvSnapshot *
+import_several (const char *const *paths, const PvImportOptions *options, GError **error)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) pv_snapshot_unref);
+  Step step = { options, 0, g_strv_length ((char **) paths) + 1 };
+  PvImportOptions part_options = *options;
+
+  part_options.progress = report_step;
+  part_options.progress_data = &step;
+  for (; paths[step.index] != NULL; step.index++)
+    {
+      PvSnapshot *part = import_named (paths[step.index], &part_options, error);
+
+      if (part == NULL)
+        return NULL;
+      g_ptr_array_add (parts, part);
+    }
+  return pv_merge ((PvSnapshot **) parts->pdata, parts->len, report_step, &step,
+                   options->cancellable, error);
+}
+
 PvSnapshot *
 pv_import (const char *const *paths, const PvImportOptions *options, GError **error)
 {
   static const PvImportOptions defaults;
-  g_autofree char *name = NULL;
-  PvSnapshot *snapshot;
 
   g_return_val_if_fail (paths != NULL && paths[0] != NULL, NULL);
 
-  if (paths[1] != NULL)
-    {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                           _ ("Only one file can be opened as a capture"));
-      return NULL;
-    }
-
-  snapshot = import_path (paths[0], options != NULL ? options : &defaults, error);
-  if (snapshot != NULL)
-    return snapshot;
-
-  name = g_str_equal (paths[0], "-") ? g_strdup (_ ("Standard input"))
-                                     : g_filename_display_name (paths[0]);
-  g_prefix_error (error, "%s: ", name);
-  return NULL;
+  if (options == NULL)
+    options = &defaults;
+  return paths[1] == NULL ? import_named (paths[0], options, error)
+                          : import_several (paths, options, error);
 }

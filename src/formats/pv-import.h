@@ -12,8 +12,9 @@ typedef struct
   GCancellable *cancellable;
 } PvImportOptions;
 
-/* Blocks, so run it off the main thread. PATHS ends with NULL and holds exactly one path; "-" is
- * standard input. The file may be compressed with gzip. OPTIONS may be NULL.
+/* Blocks, so run it off the main thread. PATHS ends with NULL and holds one path, or several to
+ * merge as pv-merge.h does; "-" is standard input. Any may be compressed with gzip. OPTIONS may be
+ * NULL.
  *
- * An error's message starts with the file's name. Cancelling gives G_IO_ERROR_CANCELLED. */
+ * An error in a file starts with that file's name. Cancelling gives G_IO_ERROR_CANCELLED. */
 PvSnapshot *pv_import (const char *const *paths, const PvImportOptions *options, GError **error);

@@ -58,8 +58,10 @@ open_path (const char *path, GError **error)
   if (fd >= 0 && g_file_test (path, G_FILE_TEST_IS_DIR) && !g_str_equal (path, "-"))
     {
       close (fd);
-      fd = -1;
-      code = EISDIR;
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
+                           _ ("This is a folder. Open a capture file inside it; for a folder of "
+                              "uftrace data, make one with “uftrace dump --chrome”."));
+      return -1;
     }
   if (fd < 0)
     g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));

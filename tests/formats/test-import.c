@@ -110,14 +110,14 @@ test_cut_gzip (void)
 }
 
 static void
-assert_refused (const char *text, PvError code, const char *message_end)
+assert_refused (const char *text, PvError code, const char *message_part)
 {
   g_autoptr (GError) error = NULL;
 
   g_assert_null (import_file (text, strlen (text), NULL, &error));
   g_assert_error (error, PV_ERROR, (int) code);
   g_assert_true (g_str_has_prefix (error->message, pv_test_get_scratch_folder ()));
-  g_assert_true (g_str_has_suffix (error->message, message_end));
+  g_assert_true (strstr (error->message, message_part) != NULL);
 }
 
 static void
@@ -138,7 +138,7 @@ test_errors (void)
   assert_refused ("\x1F\x8B", PV_ERROR_INVALID, "is cut off");
   assert_cannot_open ((const char *[]){ "no-such-file", NULL }, G_IO_ERROR_NOT_FOUND);
   assert_cannot_open ((const char *[]){ ".", NULL }, G_IO_ERROR_IS_DIRECTORY);
-  assert_cannot_open ((const char *[]){ "a", "b", NULL }, G_IO_ERROR_NOT_SUPPORTED);
+  assert_cannot_open ((const char *[]){ "no-such-file", "b", NULL }, G_IO_ERROR_NOT_FOUND);
 }
 
 typedef struct
