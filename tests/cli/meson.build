@@ -1,5 +1,6 @@
 cli_tests = [
   'commands',
+  'convert',
   'record',
   'sums',
   'tree',

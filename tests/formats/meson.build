@@ -1,4 +1,5 @@
 formats_tests = [
+  'export',
   'import',
   'json-reader',
   'o3de',
