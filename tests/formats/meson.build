@@ -1,7 +1,10 @@
 formats_tests = [
+  'crop',
   'export',
+  'foreign',
   'import',
   'json-reader',
+  'merge',
   'o3de',
   'reports',
   'sched',
