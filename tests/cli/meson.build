@@ -1,6 +1,7 @@
 cli_tests = [
   'commands',
   'convert',
+  'producers',
   'record',
   'sums',
   'tree',

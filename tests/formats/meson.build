@@ -1,9 +1,11 @@
 formats_tests = [
   'crop',
+  'every-importer',
   'export',
   'foreign',
   'import',
   'json-reader',
+  'line-reader',
   'merge',
   'o3de',
   'reports',
