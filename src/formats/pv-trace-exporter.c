@@ -1,15 +1,13 @@
 #include "formats/pv-trace-exporter.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 #include "formats/pv-export-json.h"
 #include "formats/pv-sched-exporter.h"
 
 #define MICROSECOND_DIGITS 3
-/* Neither is translated: they are stored, and tell a reader where the frames are. */
-#define FRAME_GROUP "profviewer.frame"
-#define FRAME_LABEL ",\"name\":\"Frame boundary\",\"cat\":\"" FRAME_GROUP "\""
+/* Not translated: it is stored, and tells our importer where the frames are. */
+#define FRAME_LABEL ",\"name\":\"Frame boundary\",\"cat\":\"profviewer.frame\""
 
 typedef struct
 {
@@ -172,9 +170,6 @@ write_instant (const PvSpan *span, gpointer data)
 {
   Writer *self = data;
 
-  if (pv_snapshot_get_n_frames (self->snapshot) > 0
-      && g_str_equal (pv_snapshot_get_site (self->snapshot, span->key)->group, FRAME_GROUP))
-    return;
   begin_instant (self, span->start_ns, span->key);
   add_arguments (self, span);
   end_event (self);

@@ -19,7 +19,8 @@ static const PvTestShape shape = { .n_threads = 3,
                                    .max_step_ns = 2000,
                                    .leave_open = TRUE,
                                    .with_notes = TRUE,
-                                   .with_runs = TRUE };
+                                   .with_runs = TRUE,
+                                   .n_frames = 9 };
 
 static PvSnapshot *
 import (const char *path)
@@ -123,6 +124,20 @@ assert_same_spans (PvSnapshot *original, PvRange range, PvSnapshot *copy, PvTrac
 }
 
 static void
+assert_same_frames (const PvSnapshot *original, const PvSnapshot *copy)
+{
+  g_assert_cmpuint (pv_snapshot_get_n_frames (copy), ==, shape.n_frames);
+  g_assert_cmpuint (pv_snapshot_get_frame_thread (copy), ==, 0);
+  for (guint32 i = 0; i < shape.n_frames; i++)
+    {
+      PvRange expected = pv_snapshot_get_frame (original, i);
+      PvRange found = pv_snapshot_get_frame (copy, i);
+
+      g_assert_cmpmem (&found, sizeof found, &expected, sizeof expected);
+    }
+}
+
+static void
 test_round_trip (gconstpointer name)
 {
   for (guint32 seed = 0; seed < N_SEEDS; seed++)
@@ -136,6 +151,8 @@ test_round_trip (gconstpointer name)
 
       assert_same_spans (capture->snapshot, range, copy, PV_TRACK_ZONES);
       assert_same_spans (capture->snapshot, range, copy, PV_TRACK_CORE);
+      if (seed % 2 == 0)
+        assert_same_frames (capture->snapshot, copy);
     }
 }
 
