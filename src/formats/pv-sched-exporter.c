@@ -27,8 +27,56 @@ typedef struct
   GArray *tracks;
   GPtrArray *names; /* by thread; escaped */
   GArray *switches;
+  GHashTable *returns; /* of Return */
   guint32 core;
 } Writer;
+
+/* The start of a run, after a time in which nothing is known of its thread. */
+typedef struct
+{
+  gint64 time_ns; /* first, for g_int64_hash() */
+  guint32 thread;
+} Return;
+
+typedef struct
+{
+  GHashTable *returns;
+  guint32 thread;
+  gint64 known_until_ns;
+} ReturnFinder;
+
+static gboolean
+equal_returns (gconstpointer first, gconstpointer second)
+{
+  const Return *a = first;
+  const Return *b = second;
+
+  return a->time_ns == b->time_ns && a->thread == b->thread;
+}
+
+static void
+note_return (const PvSpan *span, gpointer data)
+{
+  ReturnFinder *finder = data;
+  Return found = { span->start_ns, finder->thread };
+
+  if (span->start_ns > finder->known_until_ns)
+    g_hash_table_add (finder->returns, g_memdup2 (&found, sizeof found));
+  finder->known_until_ns = span->end_ns;
+}
+
+static void
+find_returns (Writer *self)
+{
+  for (guint32 id = 0; id < pv_snapshot_get_n_tracks (self->snapshot); id++)
+    {
+      const PvTrack *track = pv_snapshot_get_track (self->snapshot, id);
+
+      if (track->kind == PV_TRACK_SCHEDULE)
+        pv_export_file_walk (self->file, self->snapshot, id, &(PvSpanVisitor){ NULL, note_return },
+                             &(ReturnFinder){ self->returns, track->owner, G_MAXINT64 });
+    }
+}
 
 /* The lines have no quoting, so a name may not look like their punctuation. */
 static char *
@@ -56,7 +104,16 @@ add_run (const PvSpan *span, gpointer data)
 
   if (thread >= self->names->len)
     return;
-  if (last != NULL && last->core == in.core && last->time_ns == in.time_ns)
+  if (g_hash_table_contains (self->returns, &(Return){ span->start_ns, thread }))
+    {
+      /* A switch out with no switch in tells readers that events are missing, so that they do not
+       * take the unknown time for time off the core. */
+      Switch orphan = { span->start_ns, self->core, thread, IDLE, PV_RUN_END_UNKNOWN };
+
+      if ((span->flags & PV_SPAN_CUT_START) == 0)
+        g_array_append_vals (g_array_append_val (switches, orphan), &in, 1);
+    }
+  else if (last != NULL && last->core == in.core && last->time_ns == in.time_ns)
     last->next = thread;
   else if ((span->flags & PV_SPAN_CUT_START) == 0)
     g_array_append_val (switches, in);
@@ -155,7 +212,9 @@ pv_sched_exporter_write (PvSnapshot *snapshot, const PvExportIds *ids, PvExportF
   g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) switches = g_array_new (FALSE, FALSE, sizeof (Switch));
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  Writer self = { snapshot, ids, file, tracks, names, switches, 0 };
+  g_autoptr (GHashTable) returns =
+      g_hash_table_new_full (g_int64_hash, equal_returns, g_free, NULL);
+  Writer self = { snapshot, ids, file, tracks, names, switches, returns, 0 };
   PvRange range = { PV_MAX_TIME_NS, 0 };
   guint64 n_runs = find_tracks (snapshot, tracks, &range);
   gint64 slice_ns;
@@ -172,6 +231,7 @@ pv_sched_exporter_write (PvSnapshot *snapshot, const PvExportIds *ids, PvExportF
 
   for (guint32 thread = 0; thread < pv_snapshot_get_n_threads (snapshot); thread++)
     g_ptr_array_add (names, dup_name (snapshot, thread));
+  find_returns (&self);
   slice_ns = (range.end_ns - range.start_ns) / (gint64) (n_runs / RUNS_PER_SLICE + 1) + 1;
   g_string_append (file->text, ",\n\"systemTraceEvents\":\"# tracer: nop\\n");
   while (range.start_ns < range.end_ns && !g_cancellable_is_cancelled (file->options->cancellable))

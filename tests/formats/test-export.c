@@ -239,6 +239,29 @@ test_odd_text_and_ids (void)
 }
 
 static void
+test_lost_switches (void)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  guint32 thread =
+      pv_builder_intern_thread (builder, pv_builder_intern_process (builder, "1"), "4");
+  g_autoptr (PvSnapshot) original = NULL;
+  g_autoptr (PvSnapshot) copy = NULL;
+  g_autofree char *path = NULL;
+  guint32 schedule;
+
+  for (gint64 i = 0; i < 3; i++)
+    pv_builder_add_run (builder,
+                        &(PvRun){ 10 * i, 10 * i + 5, thread, 0, PV_RUN_END_WAITING, i == 2 });
+  original = pv_builder_finish (builder);
+  path = export(original, "lost.json", NULL);
+  copy = import (path);
+  schedule = pv_snapshot_find_track (copy, PV_TRACK_SCHEDULE, 0, 0);
+
+  /* Three runs, and time off the core after the first only. */
+  g_assert_cmpuint (pv_snapshot_get_track_size (copy, schedule).n_spans, ==, 4);
+}
+
+static void
 test_folded_zones (void)
 {
   g_autoptr (PvSnapshot) snapshot =
@@ -317,6 +340,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/export/round-trip/pvcap", "copy.pvcap", test_round_trip);
   g_test_add_func ("/export/every-record", test_every_record);
   g_test_add_func ("/export/odd-text-and-ids", test_odd_text_and_ids);
+  g_test_add_func ("/export/lost-switches", test_lost_switches);
   g_test_add_func ("/export/folded-zones", test_folded_zones);
   g_test_add_func ("/export/aggregates", test_aggregates);
   g_test_add_func ("/export/cancel", test_cancel);
