@@ -33,6 +33,15 @@ pv_format_detect (const guint8 *head, gsize length)
   return NULL;
 }
 
+const PvFormat *
+pv_format_find (const char *id)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (g_str_equal (formats[i]->id, id))
+      return formats[i];
+  return NULL;
+}
+
 const char *
 pv_format_get_name (const PvFormat *self)
 {

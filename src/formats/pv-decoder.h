@@ -37,6 +37,8 @@ typedef struct
 
 /* The first format that recognizes HEAD, or NULL. */
 const PvFormat *pv_format_detect (const guint8 *head, gsize length);
+/* NULL when no format has ID. */
+const PvFormat *pv_format_find (const char *id);
 /* Translated. */
 const char *pv_format_get_name (const PvFormat *self);
 

@@ -1,8 +1,13 @@
 ui_sources = files(
   'capture/pv-capture-tab.c',
   'capture/pv-capture-view.c',
+  'capture/pv-editor.c',
+  'capture/pv-rate-banner.c',
   'capture/pv-save-bar.c',
   'capture/pv-status-line.c',
+  'details/pv-capture-facts.c',
+  'details/pv-details-dialog.c',
+  'details/pv-marker-row.c',
   'inspector/pv-inspector.c',
   'inspector/pv-span-facts.c',
   'origins/pv-file-origin.c',
@@ -29,6 +34,7 @@ ui_sources = files(
   'widgets/pv-swatch.c',
   'window/pv-window-actions.c',
   'window/pv-window-closing.c',
+  'window/pv-window-export.c',
   'window/pv-window-files.c',
   'window/pv-window.c',
 )

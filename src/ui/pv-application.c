@@ -35,6 +35,8 @@ static const struct
   { "app.quit", { "<Control>q" } },        { "win.open", { "<Control>o" } },
   { "win.ask-address", { "<Control>l" } }, { "win.save", { "<Control>s" } },
   { "win.disconnect", { "<Control>d" } },  { "win.close-tab", { "<Control>w" } },
+  { "win.export", { "<Control>e" } },      { "win.details", { "<Control>i" } },
+  { "win.add", { "<Control><Shift>o" } },
 };
 
 static void

@@ -1,4 +1,5 @@
 ui_tests = [
+  'capture-changes',
   'command-line',
   'data-table',
   'runner',

@@ -7,6 +7,7 @@ struct _PvCaptureTab
   GtkBox parent_instance;
 
   PvOrigin *origin;
+  PvEditor *editor;
   GtkWidget *view; /* NULL until there is data */
 
   GtkRevealer *banner;
@@ -100,6 +101,7 @@ pv_capture_tab_new (PvOrigin *origin)
   PvCaptureTab *self = g_object_new (PV_TYPE_CAPTURE_TAB, NULL);
 
   self->origin = g_object_ref (origin);
+  self->editor = pv_editor_new (origin, self->save_bar);
   g_signal_connect_object (origin, "changed", G_CALLBACK (origin_changed_cb), self,
                            G_CONNECT_SWAPPED);
   origin_changed_cb (self);
@@ -124,14 +126,21 @@ pv_capture_tab_get_save_bar (PvCaptureTab *self)
   return self->save_bar;
 }
 
+PvEditor *
+pv_capture_tab_get_editor (PvCaptureTab *self)
+{
+  return self->editor;
+}
+
 gboolean
 pv_capture_tab_is_unsaved (PvCaptureTab *self)
 {
   PvSnapshot *newest = pv_document_get_newest_snapshot (pv_capture_tab_get_document (self));
+  gboolean is_stored = pv_origin_get_status (self->origin)->state == PV_ORIGIN_STORED
+                       && pv_editor_get_added (self->editor)[0] == NULL;
 
-  return pv_save_bar_is_saving (self->save_bar)
-         || (pv_origin_get_status (self->origin)->state != PV_ORIGIN_STORED
-             && newest != pv_save_bar_get_saved (self->save_bar));
+  return (pv_save_bar_is_busy (self->save_bar) && !pv_editor_is_busy (self->editor))
+         || (!is_stored && newest != pv_save_bar_get_saved (self->save_bar));
 }
 
 static gboolean
@@ -157,6 +166,7 @@ pv_capture_tab_unroot (GtkWidget *widget)
 static void
 pv_capture_tab_finalize (GObject *object)
 {
+  g_object_unref (PV_CAPTURE_TAB (object)->editor);
   g_object_unref (PV_CAPTURE_TAB (object)->origin);
 
   G_OBJECT_CLASS (pv_capture_tab_parent_class)->finalize (object);

@@ -1,10 +1,14 @@
 #include "ui/capture/pv-capture-view.h"
 
+#include "analysis/pv-sums.h"
+#include "ui/capture/pv-rate-banner.h"
 #include "ui/capture/pv-status-line.h"
 #include "ui/inspector/pv-inspector.h"
 #include "ui/pages/pv-page-deck.h"
 #include "ui/timeline/pv-frame-strip.h"
 #include "ui/timeline/pv-timeline-view.h"
+
+#define EMPTY_TIMELINE_HEIGHT 120
 
 struct _PvCaptureView
 {
@@ -16,16 +20,37 @@ struct _PvCaptureView
 
 G_DEFINE_FINAL_TYPE (PvCaptureView, pv_capture_view, GTK_TYPE_BOX)
 
+/* With only call trees the timeline shrinks to its explanation, and there is nothing to inspect. */
+static void
+share_room (PvCaptureView *self, G_GNUC_UNUSED GParamSpec *spec, PvDocument *document)
+{
+  PvSnapshot *snapshot = pv_document_get_snapshot (document);
+  GtkWidget *inspector = gtk_paned_get_end_child (self->columns);
+  gboolean has_timeline = !pv_sums_are_all (snapshot);
+
+  if (has_timeline == gtk_widget_get_visible (inspector))
+    return;
+
+  gtk_widget_set_visible (inspector, has_timeline);
+  gtk_paned_set_resize_start_child (self->rows, has_timeline);
+  gtk_paned_set_resize_end_child (self->rows, !has_timeline);
+  gtk_paned_set_position (self->rows, has_timeline ? -1 : EMPTY_TIMELINE_HEIGHT);
+}
+
 GtkWidget *
 pv_capture_view_new (PvDocument *document)
 {
   PvCaptureView *self = g_object_new (PV_TYPE_CAPTURE_VIEW, NULL);
 
   gtk_box_prepend (GTK_BOX (self), pv_frame_strip_new (document));
+  gtk_box_prepend (GTK_BOX (self), pv_rate_banner_new (document));
   gtk_paned_set_start_child (self->columns, pv_timeline_view_new (document));
   gtk_paned_set_end_child (self->columns, pv_inspector_new (document));
   gtk_paned_set_end_child (self->rows, pv_page_deck_new (document));
   gtk_box_append (GTK_BOX (self), pv_status_line_new (document));
+  g_signal_connect_object (document, "notify::snapshot", G_CALLBACK (share_room), self,
+                           G_CONNECT_SWAPPED);
+  share_room (self, NULL, document);
   return GTK_WIDGET (self);
 }
 

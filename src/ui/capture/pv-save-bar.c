@@ -3,70 +3,72 @@
 #include <glib/gi18n.h>
 
 #include "model/pv-pvcap.h"
-#include "ui/pv-progress.h"
+
+typedef struct
+{
+  PvWorkFunc func;
+  gpointer data;
+} Work;
 
 typedef struct
 {
   PvSnapshot *snapshot;
   char *path;
+  GTask *task;
 } Save;
 
 struct _PvSaveBar
 {
   AdwBin parent_instance;
 
-  PvProgress *progress; /* of the save under way */
+  PvProgress *progress; /* of the work under way */
   PvSnapshot *saved;
   GtkRevealer *revealer;
   GtkLabel *label;
   GtkProgressBar *bar;
 };
 
+static guint changed_signal;
+
 G_DEFINE_FINAL_TYPE (PvSaveBar, pv_save_bar, ADW_TYPE_BIN)
 
 static void
-save_free (gpointer data)
+show_end (PvSaveBar *self)
 {
-  Save *save = data;
-
-  pv_snapshot_unref (save->snapshot);
-  g_free (save->path);
-  g_free (save);
+  gtk_revealer_set_reveal_child (self->revealer, FALSE);
+  g_signal_emit (self, changed_signal, 0);
 }
 
 static void
-save_in_thread (GTask *work, gpointer source G_GNUC_UNUSED, gpointer data, GCancellable *progress)
+work_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data, GCancellable *progress)
 {
-  const Save *save = data;
+  const Work *work = data;
   GError *error = NULL;
 
-  if (pv_pvcap_save (save->snapshot, save->path, pv_progress_report, progress, progress, &error))
-    g_task_return_boolean (work, TRUE);
+  if (work->func (work->data, PV_PROGRESS (progress), &error))
+    g_task_return_boolean (task, TRUE);
   else
-    g_task_return_error (work, error);
+    g_task_return_error (task, error);
 }
 
 static void
-saved_cb (GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+worked_cb (GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GTask) task = data;
   PvSaveBar *self = g_task_get_source_object (task);
-  const Save *save = g_task_get_task_data (G_TASK (result));
   GError *error = NULL;
 
   g_application_release (g_application_get_default ());
   if (g_task_get_cancellable (G_TASK (result)) == G_CANCELLABLE (self->progress))
-    pv_save_bar_cancel (self);
-
-  if (!g_task_propagate_boolean (G_TASK (result), &error))
     {
-      g_task_return_error (task, error);
-      return;
+      g_clear_object (&self->progress);
+      show_end (self);
     }
 
-  g_clear_pointer (&self->saved, pv_snapshot_unref);
-  self->saved = pv_snapshot_ref (save->snapshot);
-  g_task_return_boolean (task, TRUE);
+  if (g_task_propagate_boolean (G_TASK (result), &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
 }
 
 static void
@@ -76,44 +78,80 @@ progress_cb (PvSaveBar *self, PvProgress *progress)
     gtk_progress_bar_set_fraction (self->bar, pv_progress_get_fraction (progress));
 }
 
-static void
-show_start (PvSaveBar *self, const char *path)
+void
+pv_save_bar_run_async (PvSaveBar *self, const char *text, PvWorkFunc func,
+                       GAsyncReadyCallback callback, gpointer data)
 {
-  g_autofree char *name = g_filename_display_basename (path);
-  g_autofree char *text = g_strdup_printf (_ ("Saving “%s”"), name);
+  g_autoptr (GTask) task = NULL;
+  Work *work = g_new (Work, 1);
 
+  pv_save_bar_cancel (self);
+  self->progress = pv_progress_new ();
+  g_signal_connect_object (self->progress, "changed", G_CALLBACK (progress_cb), self,
+                           G_CONNECT_SWAPPED);
   gtk_label_set_text (self->label, text);
   gtk_progress_bar_set_fraction (self->bar, 0);
   gtk_revealer_set_reveal_child (self->revealer, TRUE);
+
+  /* The process stays until a temporary file is either in place or removed. */
+  g_application_hold (g_application_get_default ());
+
+  /* A task of its own, since a worker may drop the last reference and must not drop a widget. */
+  task = g_task_new (NULL, G_CANCELLABLE (self->progress), worked_cb,
+                     g_task_new (self, NULL, callback, data));
+  *work = (Work){ func, data };
+  g_task_set_task_data (task, work, g_free);
+  g_task_set_check_cancellable (task, FALSE);
+  g_task_run_in_thread (task, work_in_thread);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static gboolean
+save_in_thread (gpointer data, PvProgress *progress, GError **error)
+{
+  const Save *save = data;
+
+  return pv_pvcap_save (save->snapshot, save->path, pv_progress_report, progress,
+                        G_CANCELLABLE (progress), error);
+}
+
+static void
+saved_cb (GObject *source, GAsyncResult *result, gpointer data)
+{
+  PvSaveBar *self = PV_SAVE_BAR (source);
+  Save *save = data;
+  GError *error = NULL;
+
+  if (pv_save_bar_finish (self, result, &error))
+    {
+      g_clear_pointer (&self->saved, pv_snapshot_unref);
+      self->saved = pv_snapshot_ref (save->snapshot);
+      g_task_return_boolean (save->task, TRUE);
+    }
+  else
+    g_task_return_error (save->task, error);
+
+  g_object_unref (save->task);
+  pv_snapshot_unref (save->snapshot);
+  g_free (save->path);
+  g_free (save);
 }
 
 void
 pv_save_bar_save_async (PvSaveBar *self, PvSnapshot *snapshot, const char *path,
                         GAsyncReadyCallback callback, gpointer data)
 {
-  g_autoptr (GTask) work = NULL;
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *text = g_strdup_printf (_ ("Saving “%s”"), name);
   Save *save = g_new (Save, 1);
 
-  pv_save_bar_cancel (self);
-  self->progress = pv_progress_new ();
-  g_signal_connect_object (self->progress, "changed", G_CALLBACK (progress_cb), self,
-                           G_CONNECT_SWAPPED);
-  show_start (self, path);
-
-  /* The process stays until the temporary file is either in place or removed. */
-  g_application_hold (g_application_get_default ());
-
-  /* A task of its own, since a worker may drop the last reference and must not drop a widget. */
-  work = g_task_new (NULL, G_CANCELLABLE (self->progress), saved_cb,
-                     g_task_new (self, NULL, callback, data));
-  *save = (Save){ pv_snapshot_ref (snapshot), g_strdup (path) };
-  g_task_set_task_data (work, save, save_free);
-  g_task_set_check_cancellable (work, FALSE);
-  g_task_run_in_thread (work, save_in_thread);
+  *save = (Save){ pv_snapshot_ref (snapshot), g_strdup (path),
+                  g_task_new (self, NULL, callback, data) };
+  pv_save_bar_run_async (self, text, save_in_thread, saved_cb, save);
 }
 
 gboolean
-pv_save_bar_save_finish (PvSaveBar *self G_GNUC_UNUSED, GAsyncResult *result, GError **error)
+pv_save_bar_finish (PvSaveBar *self G_GNUC_UNUSED, GAsyncResult *result, GError **error)
 {
   return g_task_propagate_boolean (G_TASK (result), error);
 }
@@ -126,11 +164,11 @@ pv_save_bar_cancel (PvSaveBar *self)
 
   g_cancellable_cancel (G_CANCELLABLE (self->progress));
   g_clear_object (&self->progress);
-  gtk_revealer_set_reveal_child (self->revealer, FALSE);
+  show_end (self);
 }
 
 gboolean
-pv_save_bar_is_saving (PvSaveBar *self)
+pv_save_bar_is_busy (PvSaveBar *self)
 {
   return self->progress != NULL;
 }
@@ -155,6 +193,8 @@ pv_save_bar_class_init (PvSaveBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = pv_save_bar_finalize;
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Profviewer/capture/pv-save-bar.ui");

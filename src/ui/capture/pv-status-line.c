@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pv-notices.h"
+#include "analysis/pv-sums.h"
 #include "analysis/pv-units.h"
 
 #define LIVE_RATE_FRAMES 60
@@ -69,6 +70,19 @@ append_backlog (GString *line, PvDocument *document)
 
   /* Translators: %s is a duration. */
   append_part (line, _ ("%s more received since the pause"), backlog);
+}
+
+static void
+show_call_trees (PvStatusLine *self, const PvSnapshot *snapshot, guint32 n_paths)
+{
+  guint32 n_threads = pv_snapshot_get_n_threads (snapshot);
+  g_autofree char *threads = pv_format_integer (n_threads);
+  g_autofree char *paths = pv_format_integer (n_paths);
+  g_autoptr (GString) line = g_string_new (_ ("Call trees only"));
+
+  append_part (line, ngettext ("%s thread", "%s threads", n_threads), threads);
+  append_part (line, ngettext ("%s call path", "%s call paths", n_paths), paths);
+  gtk_label_set_text (self->summary, line->str);
 }
 
 static void
@@ -162,11 +176,16 @@ update (PvStatusLine *self)
   PvSnapshot *snapshot = pv_document_get_snapshot (self->document);
   g_autoptr (GArray) notices = NULL;
   guint open_zones;
+  guint32 n_aggregates;
 
   if (snapshot == NULL)
     return;
 
   notices = pv_notices_collect (snapshot);
+  /* The clock has a banner of its own. */
+  for (guint i = notices->len; i-- > 0;)
+    if (g_array_index (notices, PvNotice, i).kind == PV_NOTICE_CLOCK)
+      g_array_remove_index (notices, i);
   open_zones = find_open_zones_notice (notices, snapshot);
   /* Zones that a running program has not ended yet are nothing irregular. */
   if (open_zones != PV_NONE && pv_document_get_live (self->document))
@@ -175,7 +194,11 @@ update (PvStatusLine *self)
       open_zones = PV_NONE;
     }
 
-  show_summary (self, snapshot);
+  pv_snapshot_get_aggregates (snapshot, &n_aggregates);
+  if (pv_sums_are_all (snapshot))
+    show_call_trees (self, snapshot, n_aggregates);
+  else
+    show_summary (self, snapshot);
   show_notices (&self->problems, name_problems (notices, open_zones), notices, FALSE);
   show_notices (&self->scheduling, name_run_method (snapshot), notices, TRUE);
 }
@@ -239,4 +262,8 @@ pv_status_line_init (PvStatusLine *self)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->summary));
   add_notice_button (self, &self->problems);
   add_notice_button (self, &self->scheduling);
+  gtk_box_append (GTK_BOX (self),
+                  g_object_new (GTK_TYPE_BUTTON, "label", _ ("Details"), "has-frame", FALSE,
+                                "tooltip-text", _ ("Capture Details (Ctrl+I)"), "action-name",
+                                "win.details", NULL));
 }

@@ -94,6 +94,12 @@ pv_file_origin_new (const char *path)
   return origin;
 }
 
+const char *
+pv_file_origin_get_path (PvFileOrigin *self)
+{
+  return is_standard_input (self->path) ? NULL : self->path;
+}
+
 static void
 pv_file_origin_stop (PvOrigin *origin)
 {

@@ -8,3 +8,5 @@ G_DECLARE_FINAL_TYPE (PvFileOrigin, pv_file_origin, PV, FILE_ORIGIN, PvOrigin)
 
 /* Starts at once. A PATH of "-" is standard input. */
 PvOrigin *pv_file_origin_new (const char *path);
+/* NULL for standard input. */
+const char *pv_file_origin_get_path (PvFileOrigin *self);

@@ -3,6 +3,7 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#include "analysis/pv-sums.h"
 #include "ui/timeline/pv-lanes-area.h"
 
 struct _PvTimelineView
@@ -47,7 +48,11 @@ update_status (PvTimelineView *self)
 
   if (n_aggregates > 0)
     g_object_set (self->status, "title", _ ("No Timeline"), "description",
-                  _ ("This capture holds only totals. The statistics show them."), NULL);
+                  _ ("This capture holds only call trees with totals, not when each call ran."),
+                  NULL);
+  else if (snapshot != NULL && pv_sums_are_all (snapshot))
+    g_object_set (self->status, "title", _ ("The Dump Is Empty"), "description",
+                  _ ("The profiler had recorded no calls when it wrote this file."), NULL);
   else if (is_live)
     g_object_set (self->status, "title", _ ("Waiting for Zones"), "description",
                   _ ("Zones appear here as soon as the program runs instrumented code."), NULL);

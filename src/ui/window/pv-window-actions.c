@@ -1,4 +1,5 @@
 /* The "win." actions, and the keys that cannot be accelerators. */
+#include "ui/details/pv-details-dialog.h"
 #include "ui/origins/pv-file-origin.h"
 #include "ui/origins/pv-live-origin.h"
 #include "ui/window/pv-window-private.h"
@@ -26,6 +27,24 @@ static void
 save_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
 {
   pv_window_ask_to_save (self, pv_window_get_capture_tab (self), NULL);
+}
+
+static void
+add_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  pv_window_ask_to_add (self);
+}
+
+static void
+export_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  pv_window_ask_to_export (self);
+}
+
+static void
+details_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  gtk_window_present (pv_details_dialog_new (self, pv_window_get_capture_tab (self)));
 }
 
 static void
@@ -125,6 +144,9 @@ pv_window_init_actions (PvWindow *self)
     { .name = "open", .activate = open_cb },
     { .name = "open-file", .activate = open_file_cb, .parameter_type = "ay" },
     { .name = "save", .activate = save_cb },
+    { .name = "add", .activate = add_cb },
+    { .name = "export", .activate = export_cb },
+    { .name = "details", .activate = details_cb },
     { .name = "ask-address", .activate = ask_address_cb },
     { .name = "connect", .activate = connect_cb, .parameter_type = "s" },
     { .name = "demo", .activate = demo_cb },
@@ -151,11 +173,17 @@ pv_window_update_actions (PvWindow *self)
 {
   PvDocument *document = pv_window_get_capture_tab (self) != NULL ? get_document (self) : NULL;
   gboolean is_live = document != NULL && pv_document_get_live (document);
+  gboolean has_data = document != NULL && pv_document_get_snapshot (document) != NULL;
+  gboolean can_work =
+      has_data
+      && !pv_save_bar_is_busy (pv_capture_tab_get_save_bar (pv_window_get_capture_tab (self)));
 
   g_simple_action_set_enabled (get_action (self, "close-tab"),
                                adw_tab_view_get_selected_page (self->tabs) != NULL);
-  g_simple_action_set_enabled (get_action (self, "save"),
-                               document != NULL && pv_document_get_snapshot (document) != NULL);
+  g_simple_action_set_enabled (get_action (self, "save"), can_work);
+  g_simple_action_set_enabled (get_action (self, "export"), can_work);
+  g_simple_action_set_enabled (get_action (self, "add"), can_work && !is_live);
+  g_simple_action_set_enabled (get_action (self, "details"), has_data);
   g_simple_action_set_enabled (get_action (self, "retry"), document != NULL && !is_live);
   g_simple_action_set_enabled (get_action (self, "pause"), is_live);
   g_simple_action_set_enabled (get_action (self, "follow"), is_live);

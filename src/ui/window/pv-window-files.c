@@ -1,4 +1,4 @@
-/* Choosing files to open and to save. */
+/* Choosing files to open, to add and to save. */
 #include <glib/gi18n.h>
 
 #include "ui/origins/pv-file-origin.h"
@@ -14,8 +14,8 @@ typedef struct
   char *path;
 } SaveRequest;
 
-static void
-show_error (PvWindow *self, const char *heading, const char *message)
+void
+pv_window_show_error (PvWindow *self, const char *heading, const char *message)
 {
   g_autofree char *body = g_utf8_make_valid (message, -1);
   GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, body);
@@ -24,20 +24,19 @@ show_error (PvWindow *self, const char *heading, const char *message)
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
-static char *
-dup_local_path (PvWindow *self, GFile *file)
+char *
+pv_window_dup_local_path (PvWindow *self, GFile *file)
 {
   char *path = g_file_get_path (file);
 
   if (path == NULL)
-    show_error (self, _ ("Not a Local File"),
-                _ ("Choose a folder on this computer, or a mounted one."));
+    pv_window_show_error (self, _ ("Not a Local File"),
+                          _ ("Choose a folder on this computer, or a mounted one."));
   return path;
 }
 
-/* Its "response" handler drops the reference. */
-static GtkFileChooser *
-create_chooser (PvWindow *self, const char *title, GtkFileChooserAction action)
+GtkFileChooser *
+pv_window_create_chooser (PvWindow *self, const char *title, GtkFileChooserAction action)
 {
   GtkFileChooserNative *chooser =
       gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL);
@@ -55,7 +54,7 @@ open_response_cb (GtkFileChooser *chooser, int response, PvWindow *self)
   for (guint i = 0; files != NULL && i < g_list_model_get_n_items (files); i++)
     {
       g_autoptr (GFile) file = g_list_model_get_item (files, i);
-      g_autofree char *path = dup_local_path (self, file);
+      g_autofree char *path = pv_window_dup_local_path (self, file);
 
       if (path != NULL)
         pv_window_take_origin (self, pv_file_origin_new (path));
@@ -68,10 +67,45 @@ void
 pv_window_ask_to_open (PvWindow *self)
 {
   GtkFileChooser *chooser =
-      create_chooser (self, _ ("Open Captures"), GTK_FILE_CHOOSER_ACTION_OPEN);
+      pv_window_create_chooser (self, _ ("Open Captures"), GTK_FILE_CHOOSER_ACTION_OPEN);
 
   gtk_file_chooser_set_select_multiple (chooser, TRUE);
   g_signal_connect_object (chooser, "response", G_CALLBACK (open_response_cb), self, 0);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+add_response_cb (GtkFileChooser *chooser, int response, PvCaptureTab *tab)
+{
+  PvWindow *self = PV_WINDOW (gtk_widget_get_root (GTK_WIDGET (tab)));
+  g_autoptr (GListModel) files =
+      response == GTK_RESPONSE_ACCEPT && self != NULL ? gtk_file_chooser_get_files (chooser) : NULL;
+  guint n_files = files != NULL ? g_list_model_get_n_items (files) : 0;
+  g_auto (GStrv) paths = g_new0 (char *, n_files + 1);
+  gboolean is_usable = n_files > 0;
+
+  for (guint i = 0; i < n_files && is_usable; i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      paths[i] = pv_window_dup_local_path (self, file);
+      is_usable = paths[i] != NULL;
+    }
+  if (is_usable)
+    pv_editor_add_files (pv_capture_tab_get_editor (tab), (const char *const *) paths);
+  g_object_unref (chooser);
+}
+
+void
+pv_window_ask_to_add (PvWindow *self)
+{
+  GtkFileChooser *chooser =
+      pv_window_create_chooser (self, _ ("Add to Capture"), GTK_FILE_CHOOSER_ACTION_OPEN);
+
+  gtk_file_chooser_set_select_multiple (chooser, TRUE);
+  gtk_file_chooser_native_set_accept_label (GTK_FILE_CHOOSER_NATIVE (chooser), _ ("_Add"));
+  g_signal_connect_object (chooser, "response", G_CALLBACK (add_response_cb),
+                           pv_window_get_capture_tab (self), 0);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
@@ -107,12 +141,12 @@ saved_cb (GObject *save_bar, GAsyncResult *result, gpointer data)
   SaveRequest *request = data;
   PvWindow *self = get_window (request);
   g_autoptr (GError) error = NULL;
-  gboolean is_saved = pv_save_bar_save_finish (PV_SAVE_BAR (save_bar), result, &error);
+  gboolean is_saved = pv_save_bar_finish (PV_SAVE_BAR (save_bar), result, &error);
 
   if (self != NULL && is_saved)
     announce_saved (self, request->path);
   else if (self != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    show_error (self, _ ("Could Not Save the Capture"), error->message);
+    pv_window_show_error (self, _ ("Could Not Save the Capture"), error->message);
   finish_request (request, is_saved);
 }
 
@@ -125,7 +159,7 @@ save_response_cb (GtkFileChooser *chooser, int response, SaveRequest *request)
   PvDocument *document = pv_capture_tab_get_document (request->tab);
 
   if (file != NULL && get_window (request) != NULL)
-    request->path = dup_local_path (get_window (request), file);
+    request->path = pv_window_dup_local_path (get_window (request), file);
 
   if (request->path != NULL)
     pv_save_bar_save_async (pv_capture_tab_get_save_bar (request->tab),
@@ -137,9 +171,10 @@ save_response_cb (GtkFileChooser *chooser, int response, SaveRequest *request)
 }
 
 /* A file keeps its name; a live run is named after its program and the present time. */
-static char *
-suggest_name (const PvOriginStatus *status)
+char *
+pv_window_suggest_name (PvCaptureTab *tab, const char *suffix)
 {
+  const PvOriginStatus *status = pv_origin_get_status (pv_capture_tab_get_origin (tab));
   g_autofree char *stem =
       g_utf8_substring (status->title, 0, MIN (g_utf8_strlen (status->title, -1), MAX_STEM_CHARS));
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
@@ -148,18 +183,19 @@ suggest_name (const PvOriginStatus *status)
 
   g_strdelimit (stem, "/:", '-');
   if (status->state != PV_ORIGIN_STORED)
-    return g_strdup_printf ("%s-%s.pvcap", stem, stamp);
+    return g_strdup_printf ("%s-%s%s", stem, stamp, suffix);
 
   if (ending != NULL && ending != stem)
     *ending = '\0';
-  return g_strconcat (stem, ".pvcap", NULL);
+  return g_strconcat (stem, suffix, NULL);
 }
 
 void
 pv_window_ask_to_save (PvWindow *self, PvCaptureTab *tab, PvTabDoneFunc done)
 {
-  GtkFileChooser *chooser = create_chooser (self, _ ("Save Capture"), GTK_FILE_CHOOSER_ACTION_SAVE);
-  g_autofree char *name = suggest_name (pv_origin_get_status (pv_capture_tab_get_origin (tab)));
+  GtkFileChooser *chooser =
+      pv_window_create_chooser (self, _ ("Save Capture"), GTK_FILE_CHOOSER_ACTION_SAVE);
+  g_autofree char *name = pv_window_suggest_name (tab, ".pvcap");
   SaveRequest *request = g_new (SaveRequest, 1);
 
   *request = (SaveRequest){ .tab = g_object_ref (tab), .done = done };

@@ -33,6 +33,17 @@ void pv_window_update_actions (PvWindow *self);
 /* pv-window-files.c. DONE may be NULL, and is not called once TAB has left the window. */
 void pv_window_ask_to_open (PvWindow *self);
 void pv_window_ask_to_save (PvWindow *self, PvCaptureTab *tab, PvTabDoneFunc done);
+void pv_window_ask_to_add (PvWindow *self);
+void pv_window_show_error (PvWindow *self, const char *heading, const char *message);
+/* Its "response" handler drops the reference. */
+GtkFileChooser *pv_window_create_chooser (PvWindow *self, const char *title,
+                                          GtkFileChooserAction action);
+/* Tells the user when it returns NULL. */
+char *pv_window_dup_local_path (PvWindow *self, GFile *file);
+char *pv_window_suggest_name (PvCaptureTab *tab, const char *suffix);
+
+/* pv-window-export.c */
+void pv_window_ask_to_export (PvWindow *self);
 
 /* pv-window-closing.c */
 void pv_window_init_closing (PvWindow *self);

@@ -85,6 +85,16 @@ origin_changed_cb (PvCaptureTab *tab, PvOrigin *origin)
   update_header (self);
 }
 
+static void
+work_changed_cb (PvCaptureTab *tab)
+{
+  PvWindow *self = PV_WINDOW (gtk_widget_get_root (GTK_WIDGET (tab)));
+
+  /* A window that is being destroyed cancels its tabs' work. */
+  if (self != NULL && self->document_signals != NULL)
+    pv_window_update_actions (self);
+}
+
 PvWindow *
 pv_window_new (GtkApplication *application)
 {
@@ -102,6 +112,10 @@ pv_window_take_origin (PvWindow *self, PvOrigin *origin)
 
   g_signal_connect_object (origin, "changed", G_CALLBACK (origin_changed_cb), tab,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (pv_capture_tab_get_save_bar (tab), "changed",
+                           G_CALLBACK (work_changed_cb), tab, G_CONNECT_SWAPPED);
+  g_signal_connect_object (pv_capture_tab_get_editor (tab), "failed",
+                           G_CALLBACK (pv_window_show_error), self, G_CONNECT_SWAPPED);
   origin_changed_cb (tab, origin);
   g_object_unref (origin);
 }
