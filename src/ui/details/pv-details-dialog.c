@@ -12,7 +12,7 @@
 #define MAX_RATE_HZ 1e12
 #define WIDTH 560
 #define MAX_HEIGHT 720
-#define HEADER_HEIGHT 48
+#define CHROME_HEIGHT 60
 
 struct _PvDetailsDialog
 {
@@ -173,7 +173,7 @@ fit_content (PvDetailsDialog *self)
 
   gtk_widget_measure (gtk_widget_get_parent (GTK_WIDGET (self->facts)), GTK_ORIENTATION_VERTICAL,
                       WIDTH, NULL, &height, NULL, NULL);
-  gtk_window_set_default_size (GTK_WINDOW (self), WIDTH, MIN (height + HEADER_HEIGHT, MAX_HEIGHT));
+  gtk_window_set_default_size (GTK_WINDOW (self), WIDTH, MIN (height + CHROME_HEIGHT, MAX_HEIGHT));
 }
 
 GtkWindow *

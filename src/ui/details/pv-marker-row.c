@@ -6,7 +6,8 @@
 #include "model/pv-totals.h"
 #include "ui/pv-runner.h"
 
-#define MAX_NAME_CHARS 32
+#define BUTTON_CHARS 16
+#define LIST_CHARS 40
 
 struct _PvMarkerRow
 {
@@ -159,10 +160,11 @@ pv_marker_row_class_init (PvMarkerRowClass *klass)
 
 /* A name may be thousands of characters long. */
 static void
-setup_item_cb (GtkListItemFactory *factory G_GNUC_UNUSED, GtkListItem *item)
+setup_item_cb (GtkListItemFactory *factory G_GNUC_UNUSED, GtkListItem *item, gpointer n_chars)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                   "max-width-chars", MAX_NAME_CHARS, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars",
+                    GPOINTER_TO_INT (n_chars), "max-width-chars", GPOINTER_TO_INT (n_chars), NULL);
   GtkExpression *object = gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item");
 
   gtk_expression_bind (gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, object, "string"),
@@ -174,12 +176,15 @@ static void
 pv_marker_row_init (PvMarkerRow *self)
 {
   g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkListItemFactory) list_factory = gtk_signal_list_item_factory_new ();
 
-  g_signal_connect (factory, "setup", G_CALLBACK (setup_item_cb), NULL);
+  g_signal_connect (factory, "setup", G_CALLBACK (setup_item_cb), GINT_TO_POINTER (BUTTON_CHARS));
+  g_signal_connect (list_factory, "setup", G_CALLBACK (setup_item_cb),
+                    GINT_TO_POINTER (LIST_CHARS));
   self->choices = GTK_DROP_DOWN (gtk_drop_down_new (
       NULL, gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string")));
-  g_object_set (self->choices, "factory", factory, "enable-search", TRUE, "valign",
-                GTK_ALIGN_CENTER, "width-request", 180, NULL);
+  g_object_set (self->choices, "factory", factory, "list-factory", list_factory, "enable-search",
+                TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   g_signal_connect_swapped (self->choices, "notify::selected", G_CALLBACK (selected_cb), self);
   adw_action_row_add_suffix (ADW_ACTION_ROW (self), GTK_WIDGET (self->choices));
 }
