@@ -10,6 +10,7 @@ struct _PvDocument
 
   PvSnapshot *shown;
   PvSnapshot *newest;
+  PvFocus *focus;
   PvRange visible;
   PvRange selected_range; /* empty for none */
   PvPick selected_span;
@@ -35,6 +36,7 @@ enum
 };
 
 static GParamSpec *properties[N_PROPS];
+static guint reveal_span_signal;
 
 G_DEFINE_FINAL_TYPE (PvDocument, pv_document, G_TYPE_OBJECT)
 
@@ -99,6 +101,8 @@ begin_capture (PvDocument *self)
 {
   pv_document_set_selected_range (self, NULL);
   pv_document_set_selected_span (self, NULL);
+  pv_focus_set_threads (self->focus, NULL, 0);
+  pv_focus_set_name (self->focus, NULL);
   if (self->following)
     pv_document_set_visible_range (self, (PvRange){ 0, FOLLOWED_FRAMES * self->budget_ns });
   else
@@ -281,7 +285,47 @@ pv_document_set_selected_span (PvDocument *self, const PvPick *span)
   self->has_span = span != NULL;
   if (span != NULL)
     self->selected_span = *span;
+  if (span != NULL && pv_snapshot_get_track (self->shown, span->track)->kind == PV_TRACK_ZONES)
+    pv_focus_set_name (self->focus, pv_snapshot_get_site (self->shown, span->key)->name);
   notify (self, PROP_SELECTED_SPAN);
+}
+
+void
+pv_document_reveal_span (PvDocument *self, const PvPick *span)
+{
+  PvRange range = { span->start_ns, span->end_ns };
+
+  /* A moment has no length to fit, so the zoom stays. */
+  if (range.start_ns == range.end_ns)
+    {
+      gint64 half_ns = (self->visible.end_ns - self->visible.start_ns) / 2;
+
+      pv_document_set_following (self, FALSE);
+      pv_document_set_visible_range (
+          self, (PvRange){ range.start_ns - half_ns, range.start_ns + half_ns });
+    }
+  else
+    pv_document_zoom_to (self, range);
+  pv_document_set_selected_span (self, span);
+  g_signal_emit (self, reveal_span_signal, 0);
+}
+
+PvFocus *
+pv_document_get_focus (PvDocument *self)
+{
+  return self->focus;
+}
+
+PvScope *
+pv_document_dup_scope (PvDocument *self)
+{
+  const PvRange *range = pv_document_get_selected_range (self);
+  guint32 n_threads;
+  const guint32 *threads = pv_focus_get_threads (self->focus, &n_threads);
+
+  if (range == NULL && threads == NULL)
+    return NULL;
+  return pv_scope_new (range != NULL ? *range : PV_RANGE_ALL, threads, n_threads);
 }
 
 gint64
@@ -348,6 +392,7 @@ pv_document_finalize (GObject *object)
 
   g_clear_pointer (&self->shown, pv_snapshot_unref);
   g_clear_pointer (&self->newest, pv_snapshot_unref);
+  g_object_unref (self->focus);
 
   G_OBJECT_CLASS (pv_document_parent_class)->finalize (object);
 }
@@ -373,11 +418,15 @@ pv_document_class_init (PvDocumentClass *klass)
   properties[PROP_FRAME_BUDGET] =
       g_param_spec_int64 ("frame-budget", NULL, NULL, 1, G_MAXINT64, DEFAULT_BUDGET_NS, flags);
   g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  reveal_span_signal = g_signal_new ("reveal-span", PV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL,
+                                     NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
 pv_document_init (PvDocument *self)
 {
+  self->focus = g_object_new (PV_TYPE_FOCUS, NULL);
   self->budget_ns = DEFAULT_BUDGET_NS;
   self->visible = (PvRange){ 0, FOLLOWED_FRAMES * self->budget_ns };
 }

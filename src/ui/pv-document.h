@@ -2,10 +2,14 @@
  *
  * Each getter has a property that notifies on a change: "snapshot", "newest-snapshot", "live",
  * "paused", "following", "visible-range", "selected-range", "selected-span" and "frame-budget".
+ *
+ *   "reveal-span" ()   the selected span should be scrolled into view
  */
 #pragma once
 
+#include "analysis/pv-scope.h"
 #include "model/pv-pick.h"
+#include "ui/pv-focus.h"
 
 #define PV_TYPE_DOCUMENT (pv_document_get_type ())
 G_DECLARE_FINAL_TYPE (PvDocument, pv_document, PV, DOCUMENT, GObject)
@@ -46,6 +50,14 @@ void pv_document_set_selected_range (PvDocument *self, const PvRange *range);
 /* NULL for none. A span that is still open grows with the snapshots. */
 const PvPick *pv_document_get_selected_span (PvDocument *self);
 void pv_document_set_selected_span (PvDocument *self, const PvPick *span);
+
+/* Selects SPAN, zooms to it and has its lane shown. */
+void pv_document_reveal_span (PvDocument *self, const PvPick *span);
+
+/* The same object for the document's life. Another capture clears its threads and name. */
+PvFocus *pv_document_get_focus (PvDocument *self);
+/* The selected range and the focus's threads; NULL for the whole capture. */
+PvScope *pv_document_dup_scope (PvDocument *self);
 
 gint64 pv_document_get_frame_budget_ns (PvDocument *self);
 void pv_document_set_frame_budget_ns (PvDocument *self, gint64 budget_ns);

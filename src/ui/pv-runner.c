@@ -99,7 +99,6 @@ finished_cb (GObject *source G_GNUC_UNUSED, GAsyncResult *task, gpointer data)
 static Run *
 run_new (PvRunner *self)
 {
-  const PvRange *range = pv_document_get_selected_range (self->document);
   Run *run = g_new0 (Run, 1);
 
   run->analysis = self->analysis;
@@ -108,8 +107,8 @@ run_new (PvRunner *self)
   run->request.snapshot = pv_snapshot_ref (pv_document_get_snapshot (self->document));
   run->request.state = g_steal_pointer (&self->state);
   run->request.cancellable = g_cancellable_new ();
-  if (range != NULL && !self->analysis->ignores_selected_range)
-    run->request.scope = pv_scope_new (*range, NULL, 0);
+  if (!self->analysis->ignores_scope)
+    run->request.scope = pv_document_dup_scope (self->document);
   if (self->input != NULL)
     run->request.input = g_bytes_ref (self->input);
   return run;
@@ -165,9 +164,13 @@ pv_runner_new (const PvAnalysis *analysis, PvDocument *document, GtkWidget *view
 
   g_signal_connect_object (document, "notify::snapshot", G_CALLBACK (snapshot_cb), self,
                            G_CONNECT_SWAPPED);
-  if (!analysis->ignores_selected_range)
-    g_signal_connect_object (document, "notify::selected-range", G_CALLBACK (restart), self,
-                             G_CONNECT_SWAPPED);
+  if (!analysis->ignores_scope)
+    {
+      g_signal_connect_object (document, "notify::selected-range", G_CALLBACK (restart), self,
+                               G_CONNECT_SWAPPED);
+      g_signal_connect_object (pv_document_get_focus (document), "notify::threads",
+                               G_CALLBACK (restart), self, G_CONNECT_SWAPPED);
+    }
   g_signal_connect_object (view, "map", G_CALLBACK (start_if_due), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   restart (self);

@@ -15,7 +15,7 @@
 typedef struct
 {
   PvSnapshot *snapshot;
-  PvScope *scope; /* the selected range, or NULL for the whole capture */
+  PvScope *scope; /* see pv_document_dup_scope() */
   GBytes *input;  /* see pv_runner_set_input() */
   gpointer state; /* passed from run to run, which never overlap */
   GCancellable *cancellable;
@@ -33,7 +33,7 @@ typedef struct
   /* Both may be NULL. */
   gpointer (*new_state) (void);
   GDestroyNotify free_state;
-  gboolean ignores_selected_range;
+  gboolean ignores_scope;
 } PvAnalysis;
 
 #define PV_TYPE_RUNNER (pv_runner_get_type ())

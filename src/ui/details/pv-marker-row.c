@@ -125,7 +125,7 @@ pv_marker_row_new (PvCaptureTab *tab)
   static const PvAnalysis analysis = { .run = list_names,
                                        .free_result = (GDestroyNotify) g_ptr_array_unref,
                                        .show = show_names,
-                                       .ignores_selected_range = TRUE };
+                                       .ignores_scope = TRUE };
   PvMarkerRow *self = g_object_new (PV_TYPE_MARKER_ROW, "use-markup", FALSE, "title",
                                     _ ("Frame marker"), "subtitle-lines", 1, NULL);
   PvDocument *document = pv_capture_tab_get_document (tab);

@@ -84,7 +84,7 @@ static const PvAnalysis analysis = {
   .run = gather_facts,
   .free_result = (GDestroyNotify) pv_span_facts_free,
   .show = show_facts,
-  .ignores_selected_range = TRUE,
+  .ignores_scope = TRUE,
 };
 
 static void

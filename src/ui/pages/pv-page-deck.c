@@ -3,6 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pv-units.h"
+#include "ui/pages/pv-call-tree-page.h"
+#include "ui/pages/pv-cores-page.h"
+#include "ui/pages/pv-flame-page.h"
+#include "ui/pages/pv-frames-page.h"
+#include "ui/pages/pv-messages-page.h"
 #include "ui/pages/pv-stats-page.h"
 
 static const struct
@@ -12,6 +17,11 @@ static const struct
   PvPageFunc create;
 } page_table[] = {
   { "statistics", N_ ("Statistics"), pv_stats_page_new },
+  { "call-tree", N_ ("Call Tree"), pv_call_tree_page_new },
+  { "flame", N_ ("Flame Graph"), pv_flame_page_new },
+  { "frames", N_ ("Frames"), pv_frames_page_new },
+  { "cores", N_ ("Cores"), pv_cores_page_new },
+  { "messages", N_ ("Messages"), pv_messages_page_new },
 };
 
 struct _PvPageDeck

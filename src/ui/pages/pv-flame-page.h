@@ -1,0 +1,8 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "ui/pv-document.h"
+
+/* A PvPageFunc. */
+GtkWidget *pv_flame_page_new (PvDocument *document, GtkBox *tools);

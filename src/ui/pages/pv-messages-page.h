@@ -1,0 +1,8 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "ui/pv-document.h"
+
+/* A PvPageFunc. */
+GtkWidget *pv_messages_page_new (PvDocument *document, GtkBox *tools);
