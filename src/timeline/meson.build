@@ -6,6 +6,7 @@ timeline_sources = files(
   'pv-lane-class.c',
   'pv-layout.c',
   'pv-paint-header.c',
+  'pv-paint-overlays.c',
   'pv-paint-spans.c',
   'pv-painter.c',
   'pv-painting.c',

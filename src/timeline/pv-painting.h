@@ -58,3 +58,5 @@ gboolean pv_bar_fits_label (const PvBar *self, const PvPainting *painting);
 void pv_paint_header (const PvPainting *painting);
 /* Frame boundaries, or else the ruler's ticks, as lines behind the lanes. */
 void pv_paint_grid (const PvPainting *painting);
+/* What crosses lanes: migrations and flows. Call it after the lanes, clipped to the plot. */
+void pv_paint_overlays (const PvPainting *painting);

@@ -17,9 +17,12 @@ typedef struct
   int width; /* more than PV_GUTTER_WIDTH */
   int height;
   int scroll_y;
-  const PvRange *selected_range; /* these three may be NULL */
+  const PvRange *selected_range; /* this and all that follow may be NULL */
   const PvPick *selected_span;
   const PvPick *hovered_span;
+  const guint32 *hovered_thread; /* stands out in the core lanes */
+  const char *highlighted_name;  /* interned in the snapshot */
+  GRegex *search;                /* what it matches neither by name nor by detail is dimmed */
 } PvScene;
 
 /* Of the ruler and the frames under it, which do not scroll. */
