@@ -5,6 +5,7 @@ analysis_sources = files(
   'pv-call-tree.c',
   'pv-continuation.c',
   'pv-cores.c',
+  'pv-frame-series.c',
   'pv-frames.c',
   'pv-histogram.c',
   'pv-json-writer.c',

@@ -29,35 +29,138 @@ compare_times (gconstpointer a, gconstpointer b)
   return (left > right) - (left < right);
 }
 
-PvFrameStats
-pv_frames_measure (const PvSnapshot *snapshot, const PvScope *scope)
+/* Quickselect: puts the value of RANK, from 1, in its sorted place, with none larger before it and
+ * none smaller after. Pivots are random so that no capture can make it slow. */
+static gint64
+select_rank (gint64 *values, guint32 count, guint64 rank)
 {
-  guint32 first = 0;
-  guint32 count = pv_scope_find_frames (scope, snapshot, &first);
-  PvFrameStats stats = { .count = count, .worst_frame = count > 0 ? first : 0 };
-  g_autofree gint64 *durations_ns = g_new (gint64, count);
+  gint64 place = (gint64) rank - 1;
+
+  for (gint64 low = 0, high = (gint64) count - 1; low < high;)
+    {
+      gint64 pivot = values[low + g_random_int () % (high - low + 1)];
+      gint64 left = low;
+      gint64 right = high;
+
+      while (left <= right)
+        if (values[left] < pivot)
+          left++;
+        else if (values[right] > pivot)
+          right--;
+        else
+          {
+            gint64 moved = values[left];
+
+            values[left++] = values[right];
+            values[right--] = moved;
+          }
+      if (right < place)
+        low = left;
+      if (place < left)
+        high = right;
+    }
+  return values[place];
+}
+
+static gint64
+get_duration (const PvSnapshot *snapshot, guint32 frame)
+{
+  PvRange range = pv_snapshot_get_frame (snapshot, frame);
+
+  return range.end_ns - range.start_ns;
+}
+
+static gint64
+get_mean (const gint64 *durations_ns, guint32 count)
+{
   guint64 total_ns = 0;
+
+  for (guint32 i = 0; i < count; i++)
+    total_ns += durations_ns[i];
+  return (gint64) ((total_ns + count / 2) / count);
+}
+
+/* Fills DURATIONS_NS, in no order. */
+static PvFrameStats
+measure (const PvSnapshot *snapshot, guint32 first, guint32 count, gint64 *durations_ns)
+{
+  PvFrameStats stats = { .count = count, .worst_frame = count > 0 ? first : 0 };
+  guint32 n_slowest;
 
   if (count == 0)
     return stats;
   for (guint32 i = 0; i < count; i++)
     {
-      PvRange frame = pv_snapshot_get_frame (snapshot, first + i);
-
-      durations_ns[i] = frame.end_ns - frame.start_ns;
-      total_ns += durations_ns[i];
+      durations_ns[i] = get_duration (snapshot, first + i);
       if (durations_ns[i] > stats.worst_ns)
         {
           stats.worst_ns = durations_ns[i];
           stats.worst_frame = first + i;
         }
     }
-  qsort (durations_ns, count, sizeof *durations_ns, compare_times);
-  stats.mean_ns = (gint64) ((total_ns + count / 2) / count);
-  stats.median_ns = durations_ns[pv_nearest_rank (count, 50) - 1];
-  stats.p95_ns = durations_ns[pv_nearest_rank (count, 95) - 1];
-  stats.p99_ns = durations_ns[pv_nearest_rank (count, 99) - 1];
+  stats.mean_ns = get_mean (durations_ns, count);
+  stats.median_ns = select_rank (durations_ns, count, pv_nearest_rank (count, 50));
+  stats.p95_ns = select_rank (durations_ns, count, pv_nearest_rank (count, 95));
+  stats.p99_ns = select_rank (durations_ns, count, pv_nearest_rank (count, 99));
+
+  n_slowest = MAX (count / 100, 1);
+  select_rank (durations_ns, count, count - n_slowest + 1);
+  stats.slowest_percent_ns = get_mean (durations_ns + count - n_slowest, n_slowest);
   return stats;
+}
+
+PvFrameStats
+pv_frames_measure (const PvSnapshot *snapshot, const PvScope *scope)
+{
+  guint32 first = 0;
+  guint32 count = pv_scope_find_frames (scope, snapshot, &first);
+  g_autofree gint64 *durations_ns = g_new (gint64, count);
+
+  return measure (snapshot, first, count, durations_ns);
+}
+
+double
+pv_frame_stats_get_low_fps (const PvFrameStats *self)
+{
+  return self->slowest_percent_ns > 0 ? 1e9 / (double) self->slowest_percent_ns : 0;
+}
+
+PvFrameSummary *
+pv_frames_summarize (const PvSnapshot *snapshot, const PvScope *scope, gint64 budget_ns,
+                     guint32 max_slowest)
+{
+  guint32 first = 0;
+  guint32 count = pv_scope_find_frames (scope, snapshot, &first);
+  guint32 n_listed = MIN (count, max_slowest);
+  gint64 origin_ns = pv_snapshot_get_range (snapshot).start_ns;
+  g_autofree gint64 *durations_ns = g_new (gint64, count);
+  PvFrameSummary *self = g_malloc0 (sizeof *self + n_listed * sizeof (PvSlowFrame));
+  guint32 n_ties = 0;
+  gint64 least_ns;
+
+  self->budget_ns = budget_ns;
+  self->stats = measure (snapshot, first, count, durations_ns);
+  if (n_listed == 0)
+    return self;
+
+  least_ns = select_rank (durations_ns, count, count - n_listed + 1);
+  for (guint32 i = count - n_listed; i < count; i++)
+    n_ties += durations_ns[i] == least_ns;
+
+  for (guint32 frame = first; frame < first + count; frame++)
+    {
+      gint64 duration_ns = get_duration (snapshot, frame);
+
+      self->n_over_budget += duration_ns > budget_ns;
+      if (duration_ns < least_ns || (duration_ns == least_ns && n_ties == 0))
+        continue;
+      n_ties -= duration_ns == least_ns;
+      self->slowest[self->n_slowest++] =
+          (PvSlowFrame){ frame, pv_snapshot_get_frame (snapshot, frame).start_ns - origin_ns,
+                         duration_ns,
+                         duration_ns > budget_ns ? duration_ns - budget_ns : PV_AMOUNT_UNKNOWN };
+    }
+  return self;
 }
 
 static void

@@ -14,10 +14,34 @@ typedef struct
   gint64 p95_ns;
   gint64 p99_ns;
   gint64 worst_ns;
+  gint64 slowest_percent_ns; /* the mean of the slowest hundredth, of at least one frame */
 } PvFrameStats;
 
-/* Sorts the frames' durations, and never reads the disk. */
+/* Costs a few passes over the frames, and never reads the disk. */
 PvFrameStats pv_frames_measure (const PvSnapshot *snapshot, const PvScope *scope);
+/* The "1% low": the rate of the slowest hundredth of the frames, or 0 when they take no time. */
+double pv_frame_stats_get_low_fps (const PvFrameStats *self);
+
+typedef struct
+{
+  guint64 frame;
+  gint64 start_ns; /* from the capture's start */
+  gint64 duration_ns;
+  gint64 over_budget_ns; /* PV_AMOUNT_UNKNOWN for a frame that keeps to the budget */
+} PvSlowFrame;
+
+typedef struct
+{
+  PvFrameStats stats;
+  gint64 budget_ns;
+  guint32 n_over_budget; /* that take longer than it */
+  guint32 n_slowest;
+  PvSlowFrame slowest[]; /* in time order; of equally slow ones, the earliest */
+} PvFrameSummary;
+
+/* Lists at most MAX_SLOWEST frames, which is not 0. Free it with g_free(). */
+PvFrameSummary *pv_frames_summarize (const PvSnapshot *snapshot, const PvScope *scope,
+                                     gint64 budget_ns, guint32 max_slowest);
 
 /* The same capture with frames from the zones, or else the instants, named MARKER. N instants
  * give N - 1 frames. N zones give N, leaving out those inside another; where zones of several

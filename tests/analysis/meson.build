@@ -1,6 +1,7 @@
 analysis_tests = [
   'aggregates',
   'call-tree',
+  'frames',
   'histogram',
   'report-table',
   'scheduling',
