@@ -4,6 +4,7 @@ ui_sources = files(
   'capture/pv-editor.c',
   'capture/pv-rate-banner.c',
   'capture/pv-save-bar.c',
+  'capture/pv-search-bar.c',
   'capture/pv-status-line.c',
   'details/pv-capture-facts.c',
   'details/pv-details-dialog.c',

@@ -4,6 +4,7 @@
     <file preprocess="xml-stripblanks">capture/pv-capture-tab.ui</file>
     <file preprocess="xml-stripblanks">capture/pv-capture-view.ui</file>
     <file preprocess="xml-stripblanks">capture/pv-save-bar.ui</file>
+    <file preprocess="xml-stripblanks">capture/pv-search-bar.ui</file>
     <file preprocess="xml-stripblanks">details/pv-details-dialog.ui</file>
     <file preprocess="xml-stripblanks">inspector/pv-inspector.ui</file>
     <file preprocess="xml-stripblanks">pages/pv-page-deck.ui</file>

@@ -5,6 +5,7 @@ analysis_tests = [
   'histogram',
   'report-table',
   'scheduling',
+  'search',
   'statistics',
   'units',
 ]

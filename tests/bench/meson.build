@@ -17,3 +17,10 @@ foreach name : bench_names
     env: test_env, depends: make_trace, verbose: true, timeout: 600,
   )
 endforeach
+
+if build_viewer and can_show_windows
+  program = executable('bench-window', 'bench-window.c', dependencies: [bench_dep, ui_dep],
+                       link_with: window_harness, override_options: test_options)
+  benchmark('window', xvfb_run, args: [window_args, program],
+            env: test_env, depends: make_trace, verbose: true, timeout: 600)
+endif

@@ -15,7 +15,9 @@ xvfb_run = find_program('xvfb-run', required: false)
 dbus_run_session = find_program('dbus-run-session', required: false)
 can_show_windows = (xvfb_run.found() and dbus_run_session.found()
                     and find_program('xdotool', required: false).found())
-if not can_show_windows
+if can_show_windows
+  window_args = ['-a', '-s', '-screen 0 1400x1000x24', dbus_run_session.full_path(), '--']
+else
   warning('The window tests are left out: they need xvfb-run, dbus-run-session and xdotool.')
 endif
 
@@ -24,7 +26,7 @@ foreach name : can_show_windows ? ui_tests : []
                        link_with: window_harness, override_options: test_options)
   # One at a time, because two runs of xvfb-run can choose the same display.
   test(name, xvfb_run,
-    args: ['-a', '-s', '-screen 0 1400x1000x24', dbus_run_session.full_path(), '--', program],
+    args: [window_args, program],
     depends: [viewer_exe, demo_exe],
     suite: 'ui', env: test_env, protocol: 'tap', timeout: 180, is_parallel: false,
   )

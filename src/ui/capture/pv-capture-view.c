@@ -2,6 +2,7 @@
 
 #include "analysis/pv-sums.h"
 #include "ui/capture/pv-rate-banner.h"
+#include "ui/capture/pv-search-bar.h"
 #include "ui/capture/pv-status-line.h"
 #include "ui/inspector/pv-inspector.h"
 #include "ui/pages/pv-page-deck.h"
@@ -14,6 +15,7 @@ struct _PvCaptureView
 {
   GtkBox parent_instance;
 
+  PvSearchBar *search;
   GtkPaned *rows;
   GtkPaned *columns;
 };
@@ -44,6 +46,8 @@ pv_capture_view_new (PvDocument *document)
 
   gtk_box_prepend (GTK_BOX (self), pv_frame_strip_new (document));
   gtk_box_prepend (GTK_BOX (self), pv_rate_banner_new (document));
+  self->search = pv_search_bar_new (document);
+  gtk_box_prepend (GTK_BOX (self), GTK_WIDGET (self->search));
   gtk_paned_set_start_child (self->columns, pv_timeline_view_new (document));
   gtk_paned_set_end_child (self->columns, pv_inspector_new (document));
   gtk_paned_set_end_child (self->rows, pv_page_deck_new (document));
@@ -61,11 +65,31 @@ pv_capture_view_grab_focus (GtkWidget *widget)
 }
 
 static void
+search_cb (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  pv_search_bar_toggle (PV_CAPTURE_VIEW (widget)->search);
+}
+
+static void
+step_cb (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  pv_search_bar_step (PV_CAPTURE_VIEW (widget)->search, g_str_equal (action, "capture.next-match"));
+}
+
+static void
 pv_capture_view_class_init (PvCaptureViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   widget_class->grab_focus = pv_capture_view_grab_focus;
+
+  gtk_widget_class_install_action (widget_class, "capture.search", NULL, search_cb);
+  gtk_widget_class_install_action (widget_class, "capture.next-match", NULL, step_cb);
+  gtk_widget_class_install_action (widget_class, "capture.previous-match", NULL, step_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_g, GDK_CONTROL_MASK,
+                                       "capture.next-match", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_g, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                       "capture.previous-match", NULL);
 
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/example/Profviewer/capture/pv-capture-view.ui");
