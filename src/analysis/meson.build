@@ -1,7 +1,9 @@
 analysis_sources = files(
   'pv-call-times.c',
   'pv-call-tree-accumulator.c',
+  'pv-call-tree-find.c',
   'pv-call-tree-paths.c',
+  'pv-call-tree-views.c',
   'pv-call-tree.c',
   'pv-continuation.c',
   'pv-cores.c',

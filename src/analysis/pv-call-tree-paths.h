@@ -32,7 +32,8 @@ typedef struct
   gsize n_paths;
   gsize capacity;
   gsize n_hashed;
-  gsize n_slots; /* a power of two */
+  gsize n_slots;   /* a power of two */
+  gboolean is_cut; /* some paths were left out */
 } PvPathTable;
 
 void pv_path_table_init (PvPathTable *self);
@@ -61,6 +62,7 @@ pv_path_mix (guint64 value)
   return value ^ value >> 32;
 }
 
-/* The tree of the paths that have a call or an aggregate. NULL when cancelled. */
+/* The tree of the paths that have a call or an aggregate. A root with no total of its own gets that
+ * of its children. NULL when cancelled. */
 PvCallTree *pv_call_tree_new_from_paths (const PvPathTable *table, PvSnapshot *snapshot,
                                          GCancellable *cancellable);

@@ -1,4 +1,5 @@
 #include "analysis/pv-call-tree-paths.h"
+#include "analysis/pv-call-tree-views.h"
 
 #define NODES_PER_CANCEL_CHECK 16384
 
@@ -8,6 +9,7 @@ struct PvCallTree
   PvCallNode *nodes;
   guint32 n_nodes;
   guint32 n_roots;
+  gboolean is_cut;
 };
 
 /* While a node waits for its children, its `first_child` is its path's. */
@@ -58,6 +60,12 @@ pv_call_tree_get_n_roots (const PvCallTree *self)
   return self->n_roots;
 }
 
+gboolean
+pv_call_tree_is_cut (const PvCallTree *self)
+{
+  return self->is_cut;
+}
+
 const char *
 pv_call_tree_get_name (const PvCallTree *self, guint32 node)
 {
@@ -77,7 +85,7 @@ pv_call_tree_get_time_per_call (const PvCallTree *self, guint32 node)
 static double
 get_share (const PvCallNode *part, const PvCallNode *whole)
 {
-  return whole->total > 0 ? (double) part->total / (double) whole->total : 0;
+  return whole->total > 0 ? (double) MIN (part->total, whole->total) / (double) whole->total : 0;
 }
 
 static int
@@ -163,6 +171,8 @@ add_roots (const Layout *layout)
           has_child = has_child || is_used (&paths[child]);
           root.total = pv_add_saturated (root.total, paths[child].sums.total);
         }
+      if (paths[id].sums.total > 0)
+        root.total = paths[id].sums.total;
       if (has_child)
         tree->nodes[tree->n_nodes++] = root;
     }
@@ -224,6 +234,7 @@ pv_call_tree_new_from_paths (const PvPathTable *table, PvSnapshot *snapshot,
 
   self->snapshot = pv_snapshot_ref (snapshot);
   self->nodes = g_new (PvCallNode, table->n_paths);
+  self->is_cut = table->is_cut;
   add_roots (&layout);
   for (guint32 id = 0; id < self->n_nodes; id++)
     {
