@@ -1,9 +1,11 @@
 timeline_sources = files(
+  'pv-arrangement.c',
   'pv-canvas.c',
   'pv-frame-index.c',
   'pv-hit.c',
   'pv-labels.c',
   'pv-lane-class.c',
+  'pv-layout-find.c',
   'pv-layout.c',
   'pv-paint-header.c',
   'pv-paint-overlays.c',

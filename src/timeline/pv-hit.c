@@ -6,6 +6,7 @@
 #include "timeline/pv-lane-class.h"
 
 #define SLACK_PIXELS 2
+#define MARK_SLACK_PIXELS 6
 #define BUCKETS_PER_PIXEL 64
 
 typedef struct
@@ -59,6 +60,20 @@ pick_span (const PvScene *self, guint32 track, guint32 row, double x, PvPick *sp
                        pv_viewport_measure (&viewport, SLACK_PIXELS), span);
 }
 
+static gboolean
+pick_in_lane (const PvScene *self, const PvLane *lane, guint32 row, double x, PvPick *span)
+{
+  PvViewport viewport = pv_scene_get_viewport (self);
+  gint64 time_ns = pv_viewport_x_to_time (&viewport, x);
+
+  if (lane->kind == PV_LANE_COUNTER)
+    return pv_pick_previous (self->snapshot, lane->track, 0, time_ns + 1, span);
+  if (lane->kind == PV_LANE_MARKS)
+    return pv_pick_near (self->snapshot, lane->track, row, time_ns,
+                         pv_viewport_measure (&viewport, MARK_SLACK_PIXELS), span);
+  return pick_span (self, lane->track, row, x, span);
+}
+
 static const PvGap *
 find_gap (const PvScene *self, const PvGroup *group, double x)
 {
@@ -97,7 +112,7 @@ pv_scene_hit (const PvScene *self, double x, double y)
   hit.lane = pv_layout_find_lane (self->layout, layout_y, &row);
   if (x < 0)
     hit.kind = hit.group != NULL ? PV_HIT_GROUP : PV_HIT_NOTHING;
-  else if (hit.lane != NULL && pick_span (self, hit.lane->track, row, x, &hit.span))
+  else if (hit.lane != NULL && pick_in_lane (self, hit.lane, row, x, &hit.span))
     hit.kind = PV_HIT_SPAN;
   else
     {

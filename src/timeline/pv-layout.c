@@ -11,84 +11,48 @@
 /* Leaves room to scale any position to device pixels. Lanes past it are left out. */
 #define MAX_HEIGHT (1 << 27)
 
-typedef enum
-{
-  CHOICE_COLLAPSED = 1 << 0,
-  CHOICE_UNFOLDED = 1 << 1,
-  CHOICE_HIDDEN = 1 << 2,
-} Choice;
-
-struct PvArrangement
-{
-  GHashTable *choices; /* group → Choice */
-};
-
-PvArrangement *
-pv_arrangement_new (void)
-{
-  PvArrangement *self = g_new0 (PvArrangement, 1);
-
-  self->choices = g_hash_table_new (NULL, NULL);
-  return self;
-}
-
-void
-pv_arrangement_free (PvArrangement *self)
-{
-  g_hash_table_unref (self->choices);
-  g_free (self);
-}
-
-static guint
-get_choices (const PvArrangement *self, guint32 group)
-{
-  return GPOINTER_TO_UINT (g_hash_table_lookup (self->choices, GUINT_TO_POINTER (group)));
-}
-
-static void
-change_choices (PvArrangement *self, guint32 group, guint removed, guint added)
-{
-  guint choices = (get_choices (self, group) & ~removed) | added;
-
-  g_hash_table_insert (self->choices, GUINT_TO_POINTER (group), GUINT_TO_POINTER (choices));
-}
-
-static void
-fold_all (PvArrangement *self)
-{
-  GHashTableIter iter;
-  gpointer choices;
-
-  g_hash_table_iter_init (&iter, self->choices);
-  while (g_hash_table_iter_next (&iter, NULL, &choices))
-    g_hash_table_iter_replace (&iter,
-                               GUINT_TO_POINTER (GPOINTER_TO_UINT (choices) & ~CHOICE_UNFOLDED));
-}
-
-void
-pv_arrangement_set_collapsed (PvArrangement *self, guint32 group, gboolean collapsed)
-{
-  change_choices (self, group, CHOICE_COLLAPSED, collapsed ? CHOICE_COLLAPSED : CHOICE_UNFOLDED);
-  if (group == PV_GROUP_FOLDED && collapsed)
-    fold_all (self);
-}
-
-void
-pv_arrangement_set_hidden (PvArrangement *self, guint32 group, gboolean hidden)
-{
-  change_choices (self, group, CHOICE_HIDDEN, hidden ? CHOICE_HIDDEN : 0);
-}
+#define PROCESS_MASK (PV_GROUP_PROCESS - 1)
 
 guint32
 pv_track_get_group (const PvTrack *track)
 {
-  return track->kind == PV_TRACK_CORE ? PV_GROUP_CORES : track->owner;
+  switch (track->kind)
+    {
+    case PV_TRACK_CORE:
+      return PV_GROUP_CORES;
+    case PV_TRACK_COUNTER:
+      return PV_GROUP_COUNTERS + track->owner;
+    case PV_TRACK_ASYNC:
+      return PV_GROUP_ASYNC + track->owner;
+    default:
+      return track->owner == PV_NONE ? PV_GROUP_MARKS : track->owner;
+    }
+}
+
+static gboolean
+is_thread (guint32 group)
+{
+  return group < PV_GROUP_PROCESS;
+}
+
+guint32
+pv_group_get_process_heading (const PvSnapshot *snapshot, guint32 group)
+{
+  if (is_thread (group))
+    return PV_GROUP_PROCESS + pv_snapshot_get_thread (snapshot, group)->process;
+  return group >= PV_GROUP_MARKS ? PV_NONE : PV_GROUP_PROCESS + (group & PROCESS_MASK);
 }
 
 gboolean
 pv_group_is_thread (const PvGroup *self)
 {
-  return self->id != PV_GROUP_CORES && self->id != PV_GROUP_FOLDED;
+  return is_thread (self->id);
+}
+
+gboolean
+pv_group_is_heading (const PvGroup *self)
+{
+  return self->id == PV_GROUP_FOLDED || (self->id & ~PROCESS_MASK) == PV_GROUP_PROCESS;
 }
 
 /* Ids that are addresses are too long for the gutter, and differ only at their end. */
@@ -104,6 +68,14 @@ dup_thread_title (const PvSnapshot *snapshot, guint32 id)
                           g_utf8_offset_to_pointer (thread->source_id, length - SHORT_ID_CHARS));
 }
 
+static char *
+dup_process_title (const PvProcess *process)
+{
+  if (*process->name != '\0')
+    return g_strdup (process->name);
+  return g_strdup_printf (_ ("Process %s"), process->source_id);
+}
+
 char *
 pv_group_dup_title (const PvGroup *self, const PvSnapshot *snapshot)
 {
@@ -112,12 +84,25 @@ pv_group_dup_title (const PvGroup *self, const PvSnapshot *snapshot)
   if (self->id == PV_GROUP_FOLDED)
     return g_strdup_printf (ngettext ("%u folded thread", "%u folded threads", self->n_folded),
                             self->n_folded);
-  return dup_thread_title (snapshot, self->id);
+  if (self->id == PV_GROUP_MARKS)
+    return g_strdup (_ ("Events"));
+
+  switch (self->id & ~PROCESS_MASK)
+    {
+    case PV_GROUP_PROCESS:
+      return dup_process_title (pv_snapshot_get_process (snapshot, self->id & PROCESS_MASK));
+    case PV_GROUP_ASYNC:
+      return g_strdup (_ ("Async"));
+    case PV_GROUP_COUNTERS:
+      return g_strdup (_ ("Counters"));
+    default:
+      return dup_thread_title (snapshot, self->id);
+    }
 }
 
 enum
 {
-  N_RANKS = 11
+  N_RANKS = 16
 };
 
 /* A lane that has no place yet. */
@@ -125,6 +110,7 @@ typedef struct
 {
   PvLane lane;
   guint32 group;
+  guint32 heading;
   gint64 ranks[N_RANKS]; /* compared in turn */
 } Candidate;
 
@@ -172,72 +158,147 @@ find_kinships (const PvSnapshot *snapshot)
   return kinships;
 }
 
-/* Cores come first. Threads follow in the producer's order, and else in the order of their
- * creation, with the one that makes the frames on top and a pool in the order of its numbers. */
-static Candidate
-rank_lane (const PvSnapshot *snapshot, const Kinship *kinships, PvLane lane)
+static gboolean
+is_folded (const PvSnapshot *snapshot, guint32 group)
 {
-  const PvTrack *track = pv_snapshot_get_track (snapshot, lane.track);
-  const PvThread *thread;
-  Kinship kinship;
+  return is_thread (group) && pv_snapshot_get_thread (snapshot, group)->folded;
+}
 
-  if (lane.kind == PV_LANE_CORE)
-    return (Candidate){ lane, PV_GROUP_CORES, { 0, track->owner } };
+/* Cores come first. A process has its threads, its async spans and then its counters. Threads are
+ * in the producer's order, and else in the order of their creation, with the one that makes the
+ * frames on top and a pool in the order of its numbers. The user's order goes before all that. */
+static void
+rank (Candidate *self, const PvSnapshot *snapshot, const PvArrangement *arrangement,
+      const Kinship *kinships)
+{
+  const PvTrack *track = pv_snapshot_get_track (snapshot, self->lane.track);
+  const PvGroupChoices *choices = pv_arrangement_get (arrangement, self->group);
+  guint32 process = pv_group_get_process_heading (snapshot, self->group);
+  guint32 outermost = self->heading != PV_NONE ? self->heading : self->group;
+  gint64 *next = self->ranks;
 
-  thread = pv_snapshot_get_thread (snapshot, track->owner);
-  kinship = kinships[track->owner];
-  return (Candidate){
-    lane,
-    track->owner,
-    { thread->folded ? 2 : 1, pv_snapshot_get_process (snapshot, thread->process)->sort_index,
-      thread->process, thread->sort_index, track->owner != pv_snapshot_get_frame_thread (snapshot),
-      pv_snapshot_get_thread (snapshot, kinship.eldest)->system_id, kinship.eldest, kinship.number,
-      track->owner, lane.kind, track->index }
-  };
+  *next++ = choices->pinned ? -1 : self->heading == PV_GROUP_FOLDED;
+  *next++ =
+      choices->pinned ? choices->pinned_place : pv_arrangement_get (arrangement, outermost)->place;
+  *next++ = process != PV_NONE;
+  if (process != PV_NONE)
+    {
+      *next++ = self->heading == PV_GROUP_FOLDED ? choices->place : 0;
+      *next++ = pv_snapshot_get_process (snapshot, process & PROCESS_MASK)->sort_index;
+      *next++ = process;
+      *next++ = choices->place;
+    }
+  *next++ = is_thread (self->group) ? G_MININT64 : -(gint64) (self->group == PV_GROUP_CORES);
+  if (is_thread (self->group))
+    {
+      Kinship kinship = kinships[self->group];
+
+      *next++ = pv_snapshot_get_thread (snapshot, self->group)->sort_index;
+      *next++ = self->group != pv_snapshot_get_frame_thread (snapshot);
+      *next++ = pv_snapshot_get_thread (snapshot, kinship.eldest)->system_id;
+      *next++ = kinship.eldest;
+      *next++ = kinship.number;
+    }
+  *next++ = self->group;
+  /* Marks lie above the zones, which may be thousands of rows deep. */
+  *next++ = track->kind == PV_TRACK_ZONES ? PV_N_TRACK_KINDS : track->kind;
+  *next = track->kind == PV_TRACK_CORE ? track->owner : track->index;
 }
 
 static GArray *
-list_candidates (const PvSnapshot *snapshot, const PvArrangement *arrangement)
+list_candidates (const PvSnapshot *snapshot)
 {
   GArray *candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
-  g_autofree Kinship *kinships = find_kinships (snapshot);
 
   for (guint32 id = 0; id < pv_snapshot_get_n_tracks (snapshot); id++)
     {
       const PvTrack *track = pv_snapshot_get_track (snapshot, id);
-      PvLane lane = { .track = id, .n_rows = pv_snapshot_get_track_size (snapshot, id).n_rows };
-      Candidate candidate;
+      Candidate candidate = {
+        .lane = { .track = id, .n_rows = pv_snapshot_get_track_size (snapshot, id).n_rows },
+        .group = pv_track_get_group (track),
+      };
 
-      if (lane.n_rows == 0 || !pv_lane_kind_for_track (track->kind, &lane.kind)
-          || (get_choices (arrangement, pv_track_get_group (track)) & CHOICE_HIDDEN) != 0)
+      if (track->kind > PV_TRACK_CORE && pv_lane_class_get (PV_LANE_MARKS) == NULL)
+        continue;
+      if (candidate.lane.n_rows == 0 || !pv_lane_kind_for_track (track->kind, &candidate.lane.kind))
         continue;
 
-      lane.row_height = pv_lane_class_get (lane.kind)->row_height;
-      candidate = rank_lane (snapshot, kinships, lane);
+      candidate.lane.row_height = pv_lane_class_get (candidate.lane.kind)->row_height;
+      candidate.heading = is_folded (snapshot, candidate.group)
+                              ? PV_GROUP_FOLDED
+                              : pv_group_get_process_heading (snapshot, candidate.group);
       g_array_append_val (candidates, candidate);
     }
-  g_array_sort (candidates, compare_candidates);
   return candidates;
 }
 
 static gboolean
-is_folded (const PvSnapshot *snapshot, guint32 group)
+has_several_processes (const Candidate *candidates, guint n_candidates)
 {
-  return group != PV_GROUP_CORES && pv_snapshot_get_thread (snapshot, group)->folded;
+  guint32 seen = PV_NONE;
+
+  for (guint i = 0; i < n_candidates; i++)
+    if (candidates[i].heading < PV_GROUP_FOLDED)
+      {
+        if (seen != PV_NONE && seen != candidates[i].heading)
+          return TRUE;
+        seen = candidates[i].heading;
+      }
+  return FALSE;
+}
+
+/* Sorts the candidates, and takes out the hidden ones. Returns how many are left. */
+static guint
+arrange (PvLayout *self, const PvSnapshot *snapshot, const PvArrangement *arrangement, GArray *list)
+{
+  Candidate *candidates = (Candidate *) list->data;
+  g_autofree Kinship *kinships = find_kinships (snapshot);
+  gboolean has_headings = has_several_processes (candidates, list->len);
+  guint n_left = 0;
+
+  for (Candidate *each = candidates; each < candidates + list->len; each++)
+    {
+      if (pv_arrangement_get (arrangement, each->group)->pinned
+          || (!has_headings && each->heading != PV_GROUP_FOLDED))
+        each->heading = PV_NONE;
+      rank (each, snapshot, arrangement, kinships);
+    }
+  g_array_sort (list, compare_candidates);
+
+  for (const Candidate *each = candidates; each < candidates + list->len; each++)
+    {
+      guint32 id =
+          pv_arrangement_get (arrangement, each->heading)->hidden ? each->heading : each->group;
+
+      if (!pv_arrangement_get (arrangement, id)->hidden)
+        candidates[n_left++] = *each;
+      else if (self->n_hidden == 0 || self->hidden[self->n_hidden - 1] != id)
+        self->hidden[self->n_hidden++] = id;
+    }
+  return n_left;
 }
 
 static void
-add_group (PvLayout *self, const Candidate *members, guint n_members, gboolean collapsed)
+add_group (PvLayout *self, const Candidate *members, guint n_members, const PvGroupChoices *choices)
 {
   PvGroup *group = &self->groups[self->n_groups++];
   gboolean is_cores = members->group == PV_GROUP_CORES;
   int y = self->height + GROUP_PADDING;
 
-  *group = (PvGroup){ .id = members->group, .first_lane = self->n_lanes, .y = self->height };
-  group->collapsible = is_cores || n_members > 1 || members->lane.n_rows > 1;
-  group->collapsed = collapsed && group->collapsible;
+  *group = (PvGroup){ .id = members->group,
+                      .heading = members->heading,
+                      .first_lane = self->n_lanes,
+                      .y = self->height,
+                      .pinned = choices->pinned };
+  group->collapsible = !is_thread (group->id) || n_members > 1 || members->lane.n_rows > 1;
+  group->collapsed = choices->collapsed && group->collapsible;
   if (group->collapsed)
-    n_members = is_cores ? 0 : 1;
+    {
+      /* Zones say more about a thread than its marks do. */
+      for (; n_members > 1 && members->lane.kind == PV_LANE_MARKS; n_members--)
+        members++;
+      n_members = is_thread (group->id) ? 1 : 0;
+    }
 
   for (guint i = 0; i < n_members && y < MAX_HEIGHT; i++)
     {
@@ -255,35 +316,42 @@ add_group (PvLayout *self, const Candidate *members, guint n_members, gboolean c
 
   group->height = MAX (y + GROUP_PADDING - group->y, PV_TITLE_HEIGHT + 1);
   self->height += group->height;
+  if (group->pinned)
+    self->pinned_height = self->height;
 }
 
 static gboolean
-is_shown (const PvSnapshot *snapshot, const PvArrangement *arrangement, guint32 group)
+is_shown (const PvArrangement *arrangement, const Candidate *candidate)
 {
-  guint choices = get_choices (arrangement, group) | get_choices (arrangement, PV_GROUP_FOLDED);
+  const PvGroupChoices *heading = pv_arrangement_get (arrangement, candidate->heading);
 
-  return !is_folded (snapshot, group) || (choices & CHOICE_UNFOLDED) != 0;
+  if (candidate->heading == PV_GROUP_FOLDED)
+    return heading->unfolded || pv_arrangement_get (arrangement, candidate->group)->unfolded;
+  return !heading->collapsed;
 }
 
-/* MEMBERS are the lanes of all folded threads. */
+/* MEMBERS run from the first lane under the heading to the last of the layout. */
 static void
-add_folded_heading (PvLayout *self, const PvArrangement *arrangement, const Candidate *members,
-                    guint n_members)
+add_heading (PvLayout *self, const PvArrangement *arrangement, const Candidate *members,
+             guint n_members)
 {
+  const PvGroupChoices *choices = pv_arrangement_get (arrangement, members->heading);
+  gboolean holds_folded = members->heading == PV_GROUP_FOLDED;
   PvGroup heading = {
-    .id = PV_GROUP_FOLDED,
+    .id = members->heading,
+    .heading = PV_NONE,
     .first_lane = self->n_lanes,
     .y = self->height,
     .height = PV_TITLE_HEIGHT + 1,
     .collapsible = TRUE,
-    .collapsed = (get_choices (arrangement, PV_GROUP_FOLDED) & CHOICE_UNFOLDED) == 0,
+    .collapsed = holds_folded ? !choices->unfolded : choices->collapsed,
   };
-  gboolean hides_any = FALSE;
+  gboolean hides_any = !holds_folded;
 
-  for (guint i = 0; i < n_members; i++)
+  for (guint i = 0; holds_folded && i < n_members; i++)
     {
       heading.n_folded += i == 0 || members[i].group != members[i - 1].group;
-      hides_any |= (get_choices (arrangement, members[i].group) & CHOICE_UNFOLDED) == 0;
+      hides_any |= !is_shown (arrangement, &members[i]);
     }
   if (heading.collapsed && !hides_any)
     return;
@@ -295,25 +363,26 @@ add_folded_heading (PvLayout *self, const PvArrangement *arrangement, const Cand
 PvLayout *
 pv_layout_new (const PvSnapshot *snapshot, const PvArrangement *arrangement)
 {
-  g_autoptr (GArray) list = list_candidates (snapshot, arrangement);
+  g_autoptr (GArray) list = list_candidates (snapshot);
   const Candidate *candidates = (const Candidate *) list->data;
   PvLayout *self = g_new0 (PvLayout, 1);
+  guint n_candidates;
 
-  self->groups = g_new (PvGroup, list->len + 1);
+  self->groups = g_new (PvGroup, 2 * (gsize) list->len);
   self->lanes = g_new (PvLane, list->len);
+  self->hidden = g_new (guint32, list->len);
+  n_candidates = list->len > 0 ? arrange (self, snapshot, arrangement, list) : 0;
 
-  for (guint start = 0, end = 0; start < list->len && self->height < MAX_HEIGHT; start = end)
+  for (guint start = 0, end = 0; start < n_candidates && self->height < MAX_HEIGHT; start = end)
     {
-      guint32 group = candidates[start].group;
+      const Candidate *first = &candidates[start];
 
-      while (end < list->len && candidates[end].group == group)
+      while (end < n_candidates && candidates[end].group == first->group)
         end++;
-      if (is_folded (snapshot, group)
-          && (start == 0 || !is_folded (snapshot, candidates[start - 1].group)))
-        add_folded_heading (self, arrangement, candidates + start, list->len - start);
-      if (is_shown (snapshot, arrangement, group))
-        add_group (self, candidates + start, end - start,
-                   (get_choices (arrangement, group) & CHOICE_COLLAPSED) != 0);
+      if (first->heading != PV_NONE && (start == 0 || first[-1].heading != first->heading))
+        add_heading (self, arrangement, first, n_candidates - start);
+      if (is_shown (arrangement, first))
+        add_group (self, first, end - start, pv_arrangement_get (arrangement, first->group));
     }
   return self;
 }
@@ -323,49 +392,6 @@ pv_layout_free (PvLayout *self)
 {
   g_free (self->groups);
   g_free (self->lanes);
+  g_free (self->hidden);
   g_free (self);
-}
-
-static int
-compare_y_to_group (const void *key, const void *element)
-{
-  const PvGroup *group = element;
-  int y = *(const int *) key;
-
-  return (y >= group->y + group->height) - (y < group->y);
-}
-
-const PvGroup *
-pv_layout_find_group (const PvLayout *self, int y)
-{
-  if (self->n_groups == 0)
-    return NULL;
-  return bsearch (&y, self->groups, self->n_groups, sizeof (PvGroup), compare_y_to_group);
-}
-
-const PvLane *
-pv_layout_find_lane (const PvLayout *self, int y, guint32 *row)
-{
-  const PvGroup *group = pv_layout_find_group (self, y);
-
-  for (guint i = 0; group != NULL && i < group->n_lanes; i++)
-    {
-      const PvLane *lane = &self->lanes[group->first_lane + i];
-
-      if (y >= lane->y && y < lane->y + (int) lane->n_rows * lane->row_height)
-        {
-          *row = (y - lane->y) / lane->row_height;
-          return lane;
-        }
-    }
-  return NULL;
-}
-
-const PvLane *
-pv_layout_find_track (const PvLayout *self, guint32 track)
-{
-  for (guint i = 0; i < self->n_lanes; i++)
-    if (self->lanes[i].track == track)
-      return &self->lanes[i];
-  return NULL;
 }

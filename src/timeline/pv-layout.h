@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/pv-snapshot.h"
+#include "timeline/pv-arrangement.h"
 
 /* The lane names are left of the lanes. The frame strip leaves the same room. */
 #define PV_GUTTER_WIDTH 168
@@ -14,6 +15,9 @@ typedef enum
   PV_LANE_CORE,
   PV_LANE_SCHEDULE,
   PV_LANE_ZONES,
+  PV_LANE_MARKS,
+  PV_LANE_ASYNC,
+  PV_LANE_COUNTER,
   PV_N_LANE_KINDS
 } PvLaneKind;
 
@@ -26,15 +30,10 @@ typedef struct
   int row_height; /* with a line of space below */
 } PvLane;
 
-/* A group's id is its thread, or one of these. */
-#define PV_GROUP_CORES (PV_NONE - 1)
-/* A heading with no lanes, below the other threads. The folded threads follow it while it is
- * expanded. One that is itself expanded shows too, until the heading is next collapsed. */
-#define PV_GROUP_FOLDED (PV_NONE - 2)
-
 typedef struct
 {
   guint32 id;
+  guint32 heading; /* the group that it is listed under, or PV_NONE */
   guint first_lane;
   guint n_lanes;
   guint n_folded; /* the threads under PV_GROUP_FOLDED */
@@ -42,6 +41,7 @@ typedef struct
   int height;
   gboolean collapsible;
   gboolean collapsed; /* a thread then keeps the first row of its first lane */
+  gboolean pinned;
 } PvGroup;
 
 typedef struct
@@ -51,17 +51,10 @@ typedef struct
   PvLane *lanes;
   guint n_lanes;
   int height;
+  int pinned_height; /* the pinned groups come first */
+  guint32 *hidden;   /* the ids of the groups that the user has hidden */
+  guint n_hidden;
 } PvLayout;
-
-/* What the user has done to the groups. It outlives snapshots, whose ids do not change. */
-typedef struct PvArrangement PvArrangement;
-
-PvArrangement *pv_arrangement_new (void);
-void pv_arrangement_free (PvArrangement *self);
-void pv_arrangement_set_collapsed (PvArrangement *self, guint32 group, gboolean collapsed);
-void pv_arrangement_set_hidden (PvArrangement *self, guint32 group, gboolean hidden);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvArrangement, pv_arrangement_free)
 
 /* Costs a sort of the tracks. */
 PvLayout *pv_layout_new (const PvSnapshot *snapshot, const PvArrangement *arrangement);
@@ -71,10 +64,24 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvLayout, pv_layout_free)
 
 /* Each returns NULL when there is none. */
 const PvGroup *pv_layout_find_group (const PvLayout *self, int y);
+const PvGroup *pv_layout_find_group_by_id (const PvLayout *self, guint32 id);
 const PvLane *pv_layout_find_lane (const PvLayout *self, int y, guint32 *row);
 const PvLane *pv_layout_find_track (const PvLayout *self, guint32 track);
 
+/* Groups change places only with their siblings. This is the nearest one above or below. */
+const PvGroup *pv_layout_find_sibling (const PvLayout *self, const PvGroup *group, gboolean below);
+/* The sibling whose place GROUP takes when it is dropped at Y, or GROUP itself. */
+const PvGroup *pv_layout_find_drop (const PvLayout *self, const PvGroup *group, int y);
+/* Where GROUP ends, with the groups that are listed under it. */
+int pv_layout_get_bottom (const PvLayout *self, const PvGroup *group);
+/* Changes ARRANGEMENT so that in later layouts GROUP has the place of its sibling TARGET. */
+void pv_layout_move (const PvLayout *self, const PvGroup *group, const PvGroup *target,
+                     PvArrangement *arrangement);
+
 /* The id of the group that holds a track's lane. */
 guint32 pv_track_get_group (const PvTrack *track);
+/* The id of the heading of the group's process, or PV_NONE. */
+guint32 pv_group_get_process_heading (const PvSnapshot *snapshot, guint32 group);
 gboolean pv_group_is_thread (const PvGroup *self);
+gboolean pv_group_is_heading (const PvGroup *self);
 char *pv_group_dup_title (const PvGroup *self, const PvSnapshot *snapshot);
