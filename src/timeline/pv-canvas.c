@@ -1,5 +1,7 @@
 #include "timeline/pv-canvas.h"
 
+#include <math.h>
+
 #define HATCH_PERIOD 6
 #define FADE_WIDTH 10
 
@@ -220,6 +222,29 @@ pv_canvas_draw_chevron (PvCanvas *self, PvBox box, gboolean open, PvColor color)
   cairo_set_line_cap (self->cr, CAIRO_LINE_CAP_ROUND);
   cairo_set_line_join (self->cr, CAIRO_LINE_JOIN_ROUND);
   cairo_stroke (self->cr);
+  cairo_restore (self->cr);
+}
+
+void
+pv_canvas_draw_arrow (PvCanvas *self, PvPoint tail, PvPoint head, int bend, PvColor color)
+{
+  double reach = MIN (bend, fabs (head.x - tail.x) / 2 + fabs (head.y - tail.y) / 2);
+
+  begin_shape (self, self->clip, color);
+  cairo_move_to (self->cr, tail.x, tail.y);
+  cairo_curve_to (self->cr, tail.x + reach, tail.y, head.x - reach, head.y, head.x, head.y);
+  cairo_set_line_width (self->cr, 1.3 * self->scale);
+  cairo_stroke (self->cr);
+  cairo_arc (self->cr, tail.x, tail.y, 2 * self->scale, 0, 2 * G_PI);
+  cairo_fill (self->cr);
+
+  cairo_translate (self->cr, head.x, head.y);
+  cairo_scale (self->cr, self->scale, self->scale);
+  cairo_rotate (self->cr, bend > 0 ? 0 : atan2 (head.y - tail.y, head.x - tail.x));
+  cairo_move_to (self->cr, 1, 0);
+  cairo_line_to (self->cr, -6, -3.5);
+  cairo_line_to (self->cr, -6, 3.5);
+  cairo_fill (self->cr);
   cairo_restore (self->cr);
 }
 

@@ -13,6 +13,12 @@ typedef struct
   int height;
 } PvBox;
 
+typedef struct
+{
+  double x;
+  double y;
+} PvPoint;
+
 typedef enum
 {
   PV_ALIGN_START,
@@ -51,6 +57,8 @@ void pv_canvas_outline (PvCanvas *self, PvBox box, int thickness, PvColor color)
 void pv_canvas_fill_columns (PvCanvas *self, PvBox box, const PvColor *columns);
 /* Points down when OPEN, and else to the right. */
 void pv_canvas_draw_chevron (PvCanvas *self, PvBox box, gboolean open, PvColor color);
+/* It leaves and arrives level for about BEND pixels. With 0 it is straight. */
+void pv_canvas_draw_arrow (PvCanvas *self, PvPoint tail, PvPoint head, int bend, PvColor color);
 
 int pv_canvas_measure_text (PvCanvas *self, const char *text, PvTextStyle style);
 /* Centred vertically. A text that is wider than BOX starts at its left, and fades out. */

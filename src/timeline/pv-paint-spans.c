@@ -14,6 +14,7 @@ typedef struct
   int y; /* of the first visible row */
   int row_height;
   struct Claim *claims; /* for each visible row */
+  PvColor *front;       /* like `columns`, for narrow spans that stand out; or NULL */
 } Raster;
 
 /* The last column that a row has reached, and the longest span in it. */
@@ -32,6 +33,18 @@ add_bar (const Raster *self, guint32 row, PvBar bar)
   bar.box.y = self->y + (int) (row - self->first_row) * self->row_height;
   bar.box.height = self->row_height - painting->canvas->scale;
   g_array_append_val (painting->painter->bars, bar);
+}
+
+static void
+bring_to_front (const Raster *self, guint32 row, int column, guint32 key)
+{
+  const PvPainting *painting = self->painting;
+  PvColor *front = self->front + (gsize) (row - self->first_row) * painting->plot.width;
+
+  if (!self->style->stands_out (painting, key))
+    return;
+  for (int x = column; x < MIN (column + 2 * painting->canvas->scale, painting->plot.width); x++)
+    front[x] = self->style->get_color (painting, key);
 }
 
 static void
@@ -58,6 +71,8 @@ rasterize_row (const Raster *self, const PvRows *rows, guint32 row)
 
       if (start_ns < 0 && right_x <= 0)
         continue;
+      if (G_UNLIKELY (self->front != NULL) && right - left < MIN_BAR_WIDTH * scale)
+        bring_to_front (self, row, left, pv_rows_get_key (rows, i));
       if (right <= left + 1 && left == claim.column && duration_ns <= claim.duration_ns)
         continue;
 
@@ -105,17 +120,25 @@ mark_unclosed (const PvPainting *painting, const PvBar *bar)
   pv_canvas_hatch (canvas, tail, bar->color);
 }
 
+/* What stands out takes the lower part of a column, and leaves the rest to the longest span. */
 static void
-visit_rows (const PvPainting *painting, guint32 track, Raster *raster)
+fill_rows (const Raster *self)
 {
-  PvRowsRequest request = { track, painting->viewport.range,
-                            pv_viewport_measure (&painting->viewport, 1) };
+  PvCanvas *canvas = self->painting->canvas;
+  PvBox plot = self->painting->plot;
 
-  if (!pv_snapshot_visit_rows (
-          painting->scene->snapshot, track, request.range, request.resolution_ns,
-          painting->missing != NULL ? PV_READ_CACHED : PV_READ_BLOCKING, rasterize, raster)
-      && painting->missing != NULL)
-    g_array_append_val (painting->missing, request);
+  for (guint32 i = 0; i < self->end_row - self->first_row; i++)
+    {
+      PvBox box = { plot.x, self->y + (int) i * self->row_height, plot.width,
+                    self->row_height - canvas->scale };
+      int upper = box.height / 3;
+
+      pv_canvas_fill_columns (canvas, box, self->columns + (gsize) i * plot.width);
+      if (self->front != NULL)
+        pv_canvas_fill_columns (canvas,
+                                (PvBox){ box.x, box.y + upper, box.width, box.height - upper },
+                                self->front + (gsize) i * plot.width);
+    }
 }
 
 void
@@ -141,17 +164,16 @@ pv_paint_spans (const PvPainting *painting, const PvLane *lane, const PvSpanStyl
     claims[i] = (Claim){ .column = -1 };
   g_array_set_size (painter->bars, 0);
   g_array_set_size (painter->columns, 0);
-  g_array_set_size (painter->columns, n_rows * plot.width);
+  g_array_set_size (painter->columns, n_rows * plot.width * (style->stands_out != NULL ? 2 : 1));
   raster = (Raster){ painting,   style,   (PvColor *) painter->columns->data,
                      first_row,  end_row, top + first_row * row_height,
-                     row_height, claims };
-  visit_rows (painting, lane->track, &raster);
-
-  for (int i = 0; i < n_rows; i++)
-    pv_canvas_fill_columns (
-        painting->canvas,
-        (PvBox){ plot.x, raster.y + i * row_height, plot.width, row_height - scale },
-        raster.columns + (gsize) i * plot.width);
+                     row_height, claims,  NULL };
+  if (style->stands_out != NULL)
+    raster.front = raster.columns + (gsize) n_rows * plot.width;
+  pv_painting_visit_view (painting, lane->track, rasterize, &raster);
+  fill_rows (&raster);
+  if (style->shade != NULL && painter->bars->len > 0)
+    style->shade (painting, lane, painter->bars);
 
   for (guint i = 0; i < painter->bars->len; i++)
     {

@@ -13,7 +13,7 @@ pv_painter_new (void)
 {
   PvPainter *self = g_new0 (PvPainter, 1);
 
-  self->site_colors = g_array_new (FALSE, TRUE, sizeof (PvColor));
+  self->cache = pv_paint_cache_new ();
   self->columns = g_array_new (FALSE, TRUE, sizeof (PvColor));
   self->bars = g_array_new (FALSE, FALSE, sizeof (PvBar));
   self->frames = pv_frame_index_new ();
@@ -24,7 +24,7 @@ void
 pv_painter_free (PvPainter *self)
 {
   g_clear_pointer (&self->snapshot, pv_snapshot_unref);
-  g_array_unref (self->site_colors);
+  pv_paint_cache_free (self->cache);
   g_array_unref (self->columns);
   g_array_unref (self->bars);
   pv_frame_index_free (self->frames);
@@ -40,9 +40,6 @@ prepare (PvPainter *self, PvSnapshot *snapshot, const PvPalette *palette)
   g_clear_pointer (&self->snapshot, pv_snapshot_unref);
   self->snapshot = pv_snapshot_ref (snapshot);
   self->palette = palette;
-  /* Any site may have been renamed. */
-  g_array_set_size (self->site_colors, 0);
-  g_array_set_size (self->site_colors, pv_snapshot_get_n_sites (snapshot));
   pv_frame_index_update (self->frames, snapshot);
 }
 
@@ -245,6 +242,7 @@ pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArra
   PvPainting painting = { self, canvas, scene, missing, { scene->range, plot.width }, plot };
 
   prepare (self, scene->snapshot, palette);
+  pv_paint_cache_update (self->cache, scene, palette);
   pv_canvas_fill (canvas, (PvBox){ 0, plot.y, plot.x, plot.height }, palette->panel);
   pv_canvas_fill (canvas, plot, palette->background);
   pv_paint_header (&painting);

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #define OVERHANG 8
+/* Well within the coordinates that cairo can draw. */
+#define FAR_AWAY 30000
 
 int
 pv_painting_time_to_x (const PvPainting *self, gint64 time_ns)
@@ -25,4 +27,41 @@ pv_painting_place_range (const PvPainting *self, PvRange range, int y, int heigh
   int right = pv_painting_time_to_x (self, range.end_ns);
 
   return (PvBox){ left, y, MAX (right - left, 1), height };
+}
+
+PvPoint
+pv_painting_place_point (const PvPainting *self, const PvLane *lane, guint32 row, gint64 time_ns)
+{
+  double x = pv_viewport_time_to_x (&self->viewport, time_ns);
+  int y = lane->y + (int) MIN (row, lane->n_rows - 1) * lane->row_height + lane->row_height / 2;
+
+  return (PvPoint){ self->plot.x + CLAMP (x, -FAR_AWAY, FAR_AWAY), pv_painting_place_y (self, y) };
+}
+
+void
+pv_painting_visit_rows (const PvPainting *self, PvRowsRequest request, PvRowsFunc func,
+                        gpointer data)
+{
+  if (!pv_snapshot_visit_rows (
+          self->scene->snapshot, request.track, request.range, request.resolution_ns,
+          self->missing != NULL ? PV_READ_CACHED : PV_READ_BLOCKING, func, data)
+      && self->missing != NULL)
+    g_array_append_val (self->missing, request);
+}
+
+void
+pv_painting_visit_view (const PvPainting *self, guint32 track, PvRowsFunc func, gpointer data)
+{
+  PvRowsRequest request = { track, self->viewport.range, pv_viewport_measure (&self->viewport, 1) };
+
+  pv_painting_visit_rows (self, request, func, data);
+}
+
+void
+pv_paint_overlays (const PvPainting *painting)
+{
+  if (painting->scene->hovered_thread != NULL)
+    pv_paint_migrations (painting, *painting->scene->hovered_thread);
+  if (painting->scene->selected_span != NULL)
+    pv_paint_flows (painting, painting->scene->selected_span);
 }

@@ -1,14 +1,15 @@
 /* One painting in progress, as the parts of the painter share it. Positions are device pixels. */
 #pragma once
 
+#include "timeline/pv-paint-cache.h"
 #include "timeline/pv-painter.h"
 
 struct PvPainter
 {
   PvSnapshot *snapshot;
   const PvPalette *palette;
-  GArray *site_colors; /* PV_COLOR_NONE until first needed */
-  GArray *columns;     /* scratch space of pv_paint_spans() */
+  PvPaintCache *cache;
+  GArray *columns; /* scratch space of pv_paint_spans() */
   GArray *bars;
   PvFrameIndex *frames;
 };
@@ -29,6 +30,14 @@ int pv_painting_time_to_x (const PvPainting *self, gint64 time_ns);
 int pv_painting_place_y (const PvPainting *self, int layout_y);
 /* At least a pixel wide. */
 PvBox pv_painting_place_range (const PvPainting *self, PvRange range, int y, int height);
+/* The middle of a row, or of the last one shown. It may be far outside the plot. */
+PvPoint pv_painting_place_point (const PvPainting *self, const PvLane *lane, guint32 row,
+                                 gint64 time_ns);
+
+/* These keep off the disk when the painting has a list of what is missing, and add to it. */
+void pv_painting_visit_rows (const PvPainting *self, PvRowsRequest request, PvRowsFunc func,
+                             gpointer data);
+void pv_painting_visit_view (const PvPainting *self, guint32 track, PvRowsFunc func, gpointer data);
 
 /* A span that is wide enough to be seen as itself. */
 typedef struct
@@ -45,6 +54,10 @@ typedef struct
   PvColor (*get_color) (const PvPainting *painting, guint32 key);
   /* Adds labels and patterns. */
   void (*decorate) (const PvPainting *painting, const PvBar *bar);
+  /* On the hot path, and may be NULL. Such a span shows even in a column that is another's. */
+  gboolean (*stands_out) (const PvPainting *painting, guint32 key);
+  /* May be NULL. Paints over the bars before they are decorated. */
+  void (*shade) (const PvPainting *painting, const PvLane *lane, const GArray *bars);
 } PvSpanStyle;
 
 /* The visible rows of a lane. A column shared by several spans takes the longest one's colour. */
@@ -53,6 +66,11 @@ void pv_paint_spans (const PvPainting *painting, const PvLane *lane, const PvSpa
 void pv_paint_bar_label (const PvPainting *painting, const PvBar *bar, const char *text,
                          PvColor ink);
 gboolean pv_bar_fits_label (const PvBar *self, const PvPainting *painting);
+
+/* Shades the stretches of a thread's PvBars in which it was off the CPU. */
+void pv_paint_off_cpu (const PvPainting *painting, const PvLane *lane, const GArray *bars);
+void pv_paint_migrations (const PvPainting *painting, guint32 thread);
+void pv_paint_flows (const PvPainting *painting, const PvPick *zone);
 
 /* The ruler and the frames' row. */
 void pv_paint_header (const PvPainting *painting);

@@ -66,6 +66,12 @@ pv_palette_get_index_color (const PvPalette *self, guint32 index)
   return self->names[index % PV_N_NAME_COLORS];
 }
 
+PvColor
+pv_palette_dim (const PvPalette *self, PvColor color)
+{
+  return pv_color_mix (pv_color_mix (self->background, self->grid, 128), color, 36);
+}
+
 static double
 linearize (guint32 channel)
 {

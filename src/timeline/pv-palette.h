@@ -32,6 +32,9 @@ PvColor pv_palette_get_site_color (const PvPalette *self, const PvSite *site);
 /* Consecutive indexes, such as those of cores, get colours that are far apart. */
 PvColor pv_palette_get_index_color (const PvPalette *self, guint32 index);
 
+/* COLOR faded, for what is beside the point. */
+PvColor pv_palette_dim (const PvPalette *self, PvColor color);
+
 /* Black or white, whichever reads better on FILL. */
 PvColor pv_color_get_ink (PvColor fill);
 /* WCAG's ratio, from 1 to 21. */

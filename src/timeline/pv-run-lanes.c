@@ -33,10 +33,28 @@ describe_times (PvSnapshot *snapshot, const PvPick *span, PvTip *tip)
     pv_tip_add (tip, _ ("Afterwards"), get_off_reason (span->key));
 }
 
+static gboolean
+is_hovered (const PvPainting *painting, guint32 key)
+{
+  return pv_run_key_get_id (key) == *painting->scene->hovered_thread;
+}
+
+static gboolean
+is_dimmed (const PvPainting *painting, guint32 key)
+{
+  const guint32 *thread = painting->scene->hovered_thread;
+
+  return thread != NULL && !is_hovered (painting, key)
+         && pv_paint_cache_get_tracks (painting->painter->cache, *thread).schedule != PV_NONE;
+}
+
 static PvColor
 get_thread_color (const PvPainting *painting, guint32 key)
 {
-  return pv_palette_get_index_color (painting->canvas->palette, pv_run_key_get_id (key));
+  const PvPalette *palette = painting->canvas->palette;
+  PvColor color = pv_palette_get_index_color (palette, pv_run_key_get_id (key));
+
+  return is_dimmed (painting, key) ? pv_palette_dim (palette, color) : color;
 }
 
 static void
@@ -48,13 +66,19 @@ label_thread (const PvPainting *painting, const PvBar *bar)
     return;
 
   name = pv_snapshot_dup_thread_label (painting->scene->snapshot, pv_run_key_get_id (bar->key));
-  pv_paint_bar_label (painting, bar, name, pv_color_get_ink (bar->color));
+  pv_paint_bar_label (painting, bar, name,
+                      is_dimmed (painting, bar->key) ? painting->canvas->palette->dim_text
+                                                     : pv_color_get_ink (bar->color));
 }
 
 static void
 paint_core (const PvPainting *painting, const PvLane *lane)
 {
-  pv_paint_spans (painting, lane, &(PvSpanStyle){ get_thread_color, label_thread });
+  PvSpanStyle style = { .get_color = get_thread_color, .decorate = label_thread };
+
+  if (painting->scene->hovered_thread != NULL)
+    style.stands_out = is_hovered;
+  pv_paint_spans (painting, lane, &style);
 }
 
 static char *
@@ -147,7 +171,8 @@ decorate_state (const PvPainting *painting, const PvBar *bar)
 static void
 paint_schedule (const PvPainting *painting, const PvLane *lane)
 {
-  pv_paint_spans (painting, lane, &(PvSpanStyle){ get_state_color, decorate_state });
+  pv_paint_spans (painting, lane,
+                  &(PvSpanStyle){ .get_color = get_state_color, .decorate = decorate_state });
 }
 
 static void

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "model/pv-totals.h"
 #include "timeline/pv-lane-class.h"
 
 /* A zone has room for little, and paths differ most at their end. The tip has all of it. */
@@ -17,12 +18,13 @@ shorten_detail (const char *detail)
 static PvColor
 get_color (const PvPainting *painting, guint32 site)
 {
-  PvColor *color = &g_array_index (painting->painter->site_colors, PvColor, site);
+  return pv_paint_cache_get_look (painting->painter->cache, site)->color;
+}
 
-  if (G_UNLIKELY (*color == PV_COLOR_NONE))
-    *color = pv_palette_get_site_color (painting->canvas->palette,
-                                        pv_snapshot_get_site (painting->scene->snapshot, site));
-  return *color;
+static gboolean
+stands_out (const PvPainting *painting, guint32 site)
+{
+  return pv_paint_cache_get_look (painting->painter->cache, site)->stands_out;
 }
 
 static void
@@ -38,19 +40,57 @@ decorate (const PvPainting *painting, const PvBar *bar)
   if (*site->detail != '\0')
     joined = g_strconcat (site->name, " · ", shorten_detail (site->detail), NULL);
   pv_paint_bar_label (painting, bar, joined != NULL ? joined : site->name,
-                      pv_color_get_ink (bar->color));
+                      pv_paint_cache_get_look (painting->painter->cache, bar->key)->dimmed
+                          ? painting->canvas->palette->dim_text
+                          : pv_color_get_ink (bar->color));
 }
 
 static void
 paint (const PvPainting *painting, const PvLane *lane)
 {
-  pv_paint_spans (painting, lane, &(PvSpanStyle){ get_color, decorate });
+  const PvScene *scene = painting->scene;
+  PvSpanStyle style = { .get_color = get_color, .decorate = decorate };
+
+  if (scene->search != NULL || scene->highlighted_name != NULL)
+    style.stands_out = stands_out;
+  if (lane->kind == PV_LANE_ZONES)
+    style.shade = pv_paint_off_cpu;
+  pv_paint_spans (painting, lane, &style);
+}
+
+static void
+describe_off_cpu (PvSnapshot *snapshot, const PvPick *span, guint32 thread, PvTip *tip)
+{
+  guint32 track = pv_snapshot_find_track (snapshot, PV_TRACK_SCHEDULE, thread, 0);
+  g_autoptr (GArray) totals = NULL;
+  gint64 preempted_ns = 0;
+  gint64 off_ns = 0;
+
+  if (track == PV_NONE)
+    return;
+
+  totals = pv_snapshot_sum (snapshot, track, (PvRange){ span->start_ns, span->end_ns }, NULL);
+  for (guint i = 0; i < totals->len; i++)
+    {
+      const PvTotal *total = &g_array_index (totals, PvTotal, i);
+
+      if (!pv_run_key_is_off (total->key))
+        continue;
+      off_ns += total->total_ns;
+      if (pv_run_key_get_end (total->key) == PV_RUN_END_PREEMPTED)
+        preempted_ns += total->total_ns;
+    }
+  if (off_ns > 0)
+    pv_tip_add_duration (tip, _ ("Off the CPU"), off_ns);
+  if (preempted_ns > 0)
+    pv_tip_add_duration (tip, _ ("Pre-empted"), preempted_ns);
 }
 
 static void
 describe (PvSnapshot *snapshot, const PvPick *span, PvTip *tip)
 {
   const PvSite *site = pv_snapshot_get_site (snapshot, span->key);
+  const PvTrack *track = pv_snapshot_get_track (snapshot, span->track);
   g_autofree char *note = pv_pick_dup_note (snapshot, span, NULL);
 
   pv_tip_set_title (tip, site->name);
@@ -60,8 +100,11 @@ describe (PvSnapshot *snapshot, const PvPick *span, PvTip *tip)
   if (span->unclosed)
     pv_tip_add (tip, _ ("End"), _ ("Still open"));
   pv_tip_add_duration (tip, _ ("Self"), pv_pick_measure_self (snapshot, span));
+  if (track->kind == PV_TRACK_ZONES)
+    describe_off_cpu (snapshot, span, track->owner, tip);
   pv_tip_add_start (tip, snapshot, span->start_ns);
-  pv_tip_add_thread (tip, snapshot, pv_snapshot_get_track (snapshot, span->track)->owner);
+  if (track->kind == PV_TRACK_ZONES)
+    pv_tip_add_thread (tip, snapshot, track->owner);
   if (*site->group != '\0')
     pv_tip_add (tip, _ ("Group"), site->group);
   if (*site->file != '\0')
