@@ -186,9 +186,9 @@ main (int argc, char **argv)
   pages = G_LIST_MODEL (gtk_stack_get_pages (bench.pages));
   for (guint i = 0; i < g_list_model_get_n_items (pages); i++)
     {
-      g_autoptr (GtkStackPage) page = g_list_model_get_item (pages, i);
+      g_autoptr (GObject) page = g_list_model_get_item (pages, i);
 
-      measure_page (&bench, page);
+      measure_page (&bench, GTK_STACK_PAGE (page));
     }
   gtk_window_destroy (bench.window);
   g_object_unref (bench.document);
