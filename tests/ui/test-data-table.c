@@ -22,7 +22,11 @@ get_id (gconstpointer row)
 }
 
 static const PvDataTableSpec spec = {
-  columns, G_N_ELEMENTS (columns), 1, sizeof (Row), get_id, NULL
+  .columns = columns,
+  .n_columns = G_N_ELEMENTS (columns),
+  .sort_column = 1,
+  .row_size = sizeof (Row),
+  .get_key = get_id,
 };
 
 static void

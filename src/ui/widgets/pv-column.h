@@ -3,11 +3,17 @@
 
 #include "analysis/pv-units.h"
 
+#define PV_COUNT_UNKNOWN G_MAXUINT64
+
 typedef enum
 {
-  PV_COLUMN_NAME,     /* const char * */
-  PV_COLUMN_COUNT,    /* guint64 */
-  PV_COLUMN_DURATION, /* gint64 in the table's unit, or PV_AMOUNT_UNKNOWN */
+  PV_COLUMN_NAME,      /* const char * */
+  PV_COLUMN_COUNT,     /* guint64, or PV_COUNT_UNKNOWN */
+  PV_COLUMN_DURATION,  /* gint64 in the table's unit, or PV_AMOUNT_UNKNOWN */
+  PV_COLUMN_SHARE,     /* double, shown as a percentage: 1 is 100%; negative or NAN for unknown */
+  PV_COLUMN_SHARE_BAR, /* the same, with a bar */
+  PV_COLUMN_NUMBER,    /* double; negative or NAN for unknown */
+  PV_COLUMN_TIME,      /* gint64 nanoseconds, shown from the table's origin, or PV_AMOUNT_UNKNOWN */
 } PvColumnKind;
 
 typedef struct
@@ -21,5 +27,12 @@ typedef struct
 /* Only for a PV_COLUMN_NAME. */
 const char *pv_column_get_name (const PvColumn *self, gconstpointer row);
 char *pv_column_format (const PvColumn *self, gconstpointer row, PvUnit unit);
-/* The order that people ask for first: names from A, and numbers from the largest. */
+char *pv_column_format_from (const PvColumn *self, gconstpointer row, PvUnit unit,
+                             gint64 origin_ns);
+
+/* The order that people ask for first: names from A, times from the earliest, and other numbers
+ * from the largest. */
 int pv_column_compare (const PvColumn *self, gconstpointer row, gconstpointer other);
+/* The same order, as ascending keys. Rows whose keys tie and continue go on to the next PART. */
+guint64 pv_column_get_sort_key (const PvColumn *self, gconstpointer row, guint part);
+gboolean pv_column_sort_key_continues (const PvColumn *self, guint64 key);

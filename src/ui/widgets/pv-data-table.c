@@ -1,165 +1,16 @@
-#include "ui/widgets/pv-data-table.h"
-
 #include <glib/gi18n.h>
 
-#include "ui/widgets/pv-swatch.h"
+#include "ui/widgets/pv-data-table-private.h"
+#include "ui/widgets/pv-row-order.h"
 
-#define NAME_CHARS 18
-#define NUMBER_CHARS 9
-
-typedef struct
-{
-  PvDataTable *table;
-  const PvColumn *spec;
-  GtkColumnViewColumn *view_column;
-  GHashTable *bound_items;
-} Column;
-
-struct _PvDataTable
-{
-  AdwBin parent_instance;
-
-  const PvDataTableSpec *spec;
-  Column *columns;
-  GtkColumnView *view;
-  GListStore *places;
-  GtkSingleSelection *selection;
-
-  const guint8 *rows;
-  guint n_rows;
-  gpointer owner;
-  GDestroyNotify release;
-  PvUnit unit;
-
-  GPtrArray *shown;
-  GRegex *filter;
-  const PvColumn *sort_column;
-  gboolean is_reversed;
-  guint64 selected_key; /* kept while the filter hides its row */
-  gboolean has_selection;
-  gboolean is_updating;
-};
+/* A list knows where a new row is only once it has been laid out. */
+#define SCROLL_FRAMES 2
 
 static guint row_activated_signal;
+static guint row_selected_signal;
+static guint columns_changed_signal;
 
 G_DEFINE_FINAL_TYPE (PvDataTable, pv_data_table, ADW_TYPE_BIN)
-
-static gboolean
-has_swatch (const Column *column)
-{
-  return column == column->table->columns && column->table->spec->get_site != NULL;
-}
-
-static void
-fill_cell (const Column *column, GtkListItem *item)
-{
-  PvDataTable *self = column->table;
-  gconstpointer row = pv_data_table_get_shown (self, gtk_list_item_get_position (item));
-  GtkWidget *cell = gtk_list_item_get_child (item);
-  g_autofree char *text = NULL;
-
-  if (row == NULL)
-    return;
-
-  if (has_swatch (column))
-    {
-      pv_swatch_set_site (PV_SWATCH (gtk_widget_get_first_child (cell)),
-                          self->spec->get_site (row, self->owner));
-      cell = gtk_widget_get_last_child (cell);
-    }
-  text = pv_column_format (column->spec, row, self->unit);
-  gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
-}
-
-/* An inscription's size does not depend on its text, so updates cause no layout. */
-static void
-setup_cell_cb (Column *column, GtkListItem *item)
-{
-  gboolean is_name = column->spec->kind == PV_COLUMN_NAME;
-  GtkWidget *cell =
-      g_object_new (GTK_TYPE_INSCRIPTION, "min-chars", is_name ? NAME_CHARS : NUMBER_CHARS,
-                    "xalign", is_name ? 0.0 : 1.0, "hexpand", TRUE, "wrap-mode", PANGO_WRAP_CHAR,
-                    "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
-
-  if (!is_name)
-    gtk_widget_add_css_class (cell, "numeric");
-  if (has_swatch (column))
-    {
-      GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
-
-      gtk_box_append (GTK_BOX (box), g_object_new (PV_TYPE_SWATCH, NULL));
-      gtk_box_append (GTK_BOX (box), cell);
-      cell = box;
-    }
-  gtk_list_item_set_child (item, cell);
-}
-
-static void
-bind_cell_cb (Column *column, GtkListItem *item)
-{
-  g_hash_table_add (column->bound_items, item);
-  fill_cell (column, item);
-}
-
-static void
-unbind_cell_cb (Column *column, GtkListItem *item)
-{
-  g_hash_table_remove (column->bound_items, item);
-}
-
-static void
-refill_cells (PvDataTable *self)
-{
-  for (guint i = 0; i < self->spec->n_columns; i++)
-    {
-      GHashTableIter iter;
-      gpointer item;
-
-      g_hash_table_iter_init (&iter, self->columns[i].bound_items);
-      while (g_hash_table_iter_next (&iter, &item, NULL))
-        fill_cell (&self->columns[i], item);
-    }
-}
-
-static gboolean
-passes_filter (const PvDataTable *self, gconstpointer row)
-{
-  if (self->filter == NULL)
-    return TRUE;
-
-  for (guint i = 0; i < self->spec->n_columns; i++)
-    {
-      const PvColumn *column = &self->spec->columns[i];
-
-      if (column->kind == PV_COLUMN_NAME
-          && g_regex_match (self->filter, pv_column_get_name (column, row), 0, NULL))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-static int
-compare_rows (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const PvDataTable *self = data;
-  int order =
-      pv_column_compare (self->sort_column, *(const gconstpointer *) a, *(const gconstpointer *) b);
-
-  return self->is_reversed ? -order : order;
-}
-
-static void
-resize_places (PvDataTable *self)
-{
-  guint n_places = g_list_model_get_n_items (G_LIST_MODEL (self->places));
-  guint n_kept = MIN (n_places, self->shown->len);
-  g_autoptr (GPtrArray) added = g_ptr_array_new_with_free_func (g_object_unref);
-
-  for (guint i = n_kept; i < self->shown->len; i++)
-    g_ptr_array_add (added, g_object_new (G_TYPE_OBJECT, NULL));
-  if (n_places != self->shown->len)
-    g_list_store_splice (self->places, n_kept, n_places - n_kept, added->pdata, added->len);
-}
 
 static guint
 find_selected (const PvDataTable *self)
@@ -172,29 +23,40 @@ find_selected (const PvDataTable *self)
 }
 
 static void
-update (PvDataTable *self)
+list_rows (PvDataTable *self)
 {
-  g_ptr_array_set_size (self->shown, 0);
+  g_ptr_array_set_size (self->shown, (int) self->n_rows);
   for (guint i = 0; i < self->n_rows; i++)
-    {
-      gconstpointer row = self->rows + i * self->spec->row_size;
+    self->shown->pdata[i] = (gpointer) (self->rows + i * self->spec->row_size);
+  pv_rows_filter (self->shown, self->spec->columns, self->spec->n_columns, self->filter);
+  pv_rows_sort (self->shown, self->sort_column, self->is_reversed);
+}
 
-      if (passes_filter (self, row))
-        g_ptr_array_add (self->shown, (gpointer) row);
-    }
-  g_ptr_array_sort_with_data (self->shown, compare_rows, self);
-
+static void
+show_selection (PvDataTable *self)
+{
   self->is_updating = TRUE;
-  resize_places (self);
+  pv_places_resize (self->places, self->shown->len);
   gtk_single_selection_set_selected (self->selection, find_selected (self));
   self->is_updating = FALSE;
-  refill_cells (self);
+}
+
+void
+pv_data_table_update (PvDataTable *self)
+{
+  g_ptr_array_set_size (self->shown, 0);
+  if (self->spec->list_rows != NULL)
+    self->spec->list_rows (self->shown, self->sort_column, self->is_reversed, self->owner);
+  else
+    list_rows (self);
+  show_selection (self);
+  pv_data_table_refill_cells (self);
 }
 
 static int
 note_sort_column (gconstpointer a G_GNUC_UNUSED, gconstpointer b G_GNUC_UNUSED, gpointer data)
 {
-  const Column *column = data;
+  const PvTableColumn *column = data;
 
   column->table->sort_column = column->spec;
   return -1;
@@ -208,7 +70,7 @@ sorter_changed_cb (PvDataTable *self)
   GtkSorter *sorter = gtk_column_view_get_sorter (self->view);
 
   self->is_reversed = gtk_sorter_compare (sorter, self, self->view) == GTK_ORDERING_LARGER;
-  update (self);
+  pv_data_table_update (self);
 }
 
 static void
@@ -222,6 +84,7 @@ selected_cb (PvDataTable *self)
   self->has_selection = row != NULL;
   if (row != NULL)
     self->selected_key = self->spec->get_key (row);
+  g_signal_emit (self, row_selected_signal, 0, row);
 }
 
 static void
@@ -245,19 +108,15 @@ dress_newest_title (PvDataTable *self, const PvColumn *spec)
 }
 
 static void
-add_column (PvDataTable *self, Column *column, const PvColumn *spec)
+add_column (PvDataTable *self, PvTableColumn *column, const PvColumn *spec)
 {
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  GtkListItemFactory *factory = pv_table_column_new_factory (column);
   g_autoptr (GtkSorter) sorter =
       GTK_SORTER (gtk_custom_sorter_new (note_sort_column, column, NULL));
   g_autoptr (GtkColumnViewColumn) view_column =
       gtk_column_view_column_new (_ (spec->title), factory);
 
-  *column = (Column){ self, spec, view_column, g_hash_table_new (NULL, NULL) };
-  g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cell_cb), column);
-  g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell_cb), column);
-  g_signal_connect_swapped (factory, "unbind", G_CALLBACK (unbind_cell_cb), column);
-
+  *column = (PvTableColumn){ self, spec, view_column, g_hash_table_new (NULL, NULL), NULL };
   gtk_column_view_column_set_sorter (view_column, sorter);
   gtk_column_view_column_set_expand (view_column, spec->kind == PV_COLUMN_NAME);
   gtk_column_view_column_set_resizable (view_column, TRUE);
@@ -278,9 +137,10 @@ pv_data_table_new (const PvDataTableSpec *spec)
   PvDataTable *self = g_object_new (PV_TYPE_DATA_TABLE, NULL);
 
   self->spec = spec;
-  self->columns = g_new0 (Column, spec->n_columns);
+  self->columns = g_new0 (PvTableColumn, spec->n_columns);
   for (guint i = 0; i < spec->n_columns; i++)
     add_column (self, &self->columns[i], &spec->columns[i]);
+  pv_data_table_add_menus (self);
 
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed",
                             G_CALLBACK (sorter_changed_cb), self);
@@ -304,7 +164,7 @@ pv_data_table_set_rows (PvDataTable *self, gconstpointer rows, guint n_rows, gpo
   self->n_rows = n_rows;
   self->owner = owner;
   self->release = release;
-  update (self);
+  pv_data_table_update (self);
 }
 
 void
@@ -313,26 +173,102 @@ pv_data_table_set_unit (PvDataTable *self, PvUnit unit)
   if (self->unit == unit)
     return;
   self->unit = unit;
-  refill_cells (self);
+  pv_data_table_refill_cells (self);
+}
+
+void
+pv_data_table_set_origin (PvDataTable *self, gint64 origin_ns)
+{
+  if (self->origin_ns == origin_ns)
+    return;
+  self->origin_ns = origin_ns;
+  pv_data_table_refill_cells (self);
 }
 
 void
 pv_data_table_set_filter (PvDataTable *self, const char *text)
 {
-  g_autofree char *pattern = g_regex_escape_string (text, -1);
+  g_free (self->filter);
+  self->filter = g_strdup (text);
+  pv_data_table_update (self);
+}
 
-  g_clear_pointer (&self->filter, g_regex_unref);
-  if (*text != '\0')
-    self->filter = g_regex_new (pattern, G_REGEX_CASELESS, 0, NULL);
-  update (self);
+void
+pv_table_column_update_visible (PvTableColumn *column)
+{
+  PvDataTable *self = column->table;
+  g_autoptr (GVariant) chosen = g_action_get_state (G_ACTION (column->chosen));
+  gboolean visible =
+      g_variant_get_boolean (chosen) && g_action_get_enabled (G_ACTION (column->chosen));
+
+  if (visible == gtk_column_view_column_get_visible (column->view_column))
+    return;
+  gtk_column_view_column_set_visible (column->view_column, visible);
+  if (!visible && self->sort_column == column->spec)
+    sort_as_at_first (self);
+  g_signal_emit (self, columns_changed_signal, 0);
+}
+
+gboolean
+pv_data_table_is_column_shown (PvDataTable *self, guint column)
+{
+  return gtk_column_view_column_get_visible (self->columns[column].view_column);
 }
 
 void
 pv_data_table_set_column_visible (PvDataTable *self, guint column, gboolean visible)
 {
-  gtk_column_view_column_set_visible (self->columns[column].view_column, visible);
-  if (!visible && self->sort_column == self->columns[column].spec)
-    sort_as_at_first (self);
+  g_simple_action_set_enabled (self->columns[column].chosen, visible);
+}
+
+void
+pv_data_table_set_column_chosen (PvDataTable *self, guint column, gboolean chosen)
+{
+  g_simple_action_set_state (self->columns[column].chosen, g_variant_new_boolean (chosen));
+}
+
+static gboolean
+scroll_tick_cb (GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
+{
+  PvDataTable *self = PV_DATA_TABLE (widget);
+  guint position = gtk_single_selection_get_selected (self->selection);
+
+  if (gtk_widget_get_mapped (widget))
+    {
+      if (position != GTK_INVALID_LIST_POSITION)
+        gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->view)),
+                                    "list.scroll-to-item", "u", position);
+      if (--self->scroll_frames > 0)
+        return G_SOURCE_CONTINUE;
+    }
+  self->scroll_tick = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+resume_scrolling (PvDataTable *self)
+{
+  if (self->scroll_frames > 0 && self->scroll_tick == 0)
+    self->scroll_tick =
+        gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_tick_cb, NULL, NULL);
+}
+
+gboolean
+pv_data_table_select_key (PvDataTable *self, guint64 key)
+{
+  self->selected_key = key;
+  self->has_selection = TRUE;
+  show_selection (self);
+  self->scroll_frames = SCROLL_FRAMES;
+  resume_scrolling (self);
+  return pv_data_table_get_selected (self) != NULL;
+}
+
+void
+pv_data_table_unselect (PvDataTable *self)
+{
+  self->has_selection = FALSE;
+  show_selection (self);
 }
 
 guint
@@ -362,6 +298,12 @@ pv_data_table_dispose (GObject *object)
     {
       g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self);
       g_signal_handlers_disconnect_by_data (self->selection, self);
+      for (guint i = 0; i < self->spec->n_columns; i++)
+        {
+          g_signal_handlers_disconnect_by_data (self->columns[i].chosen, &self->columns[i]);
+          g_clear_object (&self->columns[i].chosen);
+        }
+      pv_data_table_clear_menus (self);
       gtk_column_view_set_model (g_steal_pointer (&self->view), NULL);
     }
 
@@ -378,7 +320,7 @@ pv_data_table_finalize (GObject *object)
     g_hash_table_unref (self->columns[i].bound_items);
   g_free (self->columns);
   g_ptr_array_unref (self->shown);
-  g_clear_pointer (&self->filter, g_regex_unref);
+  g_free (self->filter);
 
   G_OBJECT_CLASS (pv_data_table_parent_class)->finalize (object);
 }
@@ -393,13 +335,18 @@ pv_data_table_class_init (PvDataTableClass *klass)
   row_activated_signal =
       g_signal_new ("row-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                     NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  columns_changed_signal = g_signal_new ("columns-changed", G_TYPE_FROM_CLASS (klass),
+                                         G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  row_selected_signal = g_signal_new ("row-selected", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
+                                      0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
 }
 
 static void
 pv_data_table_init (PvDataTable *self)
 {
   self->shown = g_ptr_array_new ();
-  self->places = g_list_store_new (G_TYPE_OBJECT);
+  self->places = g_object_new (PV_TYPE_PLACES, NULL);
+  self->filter = g_strdup ("");
   self->selection = gtk_single_selection_new (G_LIST_MODEL (self->places));
   gtk_single_selection_set_autoselect (self->selection, FALSE);
   gtk_single_selection_set_can_unselect (self->selection, TRUE);
@@ -408,6 +355,7 @@ pv_data_table_init (PvDataTable *self)
 
   g_signal_connect_swapped (self->selection, "notify::selected", G_CALLBACK (selected_cb), self);
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (activate_cb), self);
+  g_signal_connect (self, "map", G_CALLBACK (resume_scrolling), NULL);
   adw_bin_set_child (ADW_BIN (self),
                      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
 }

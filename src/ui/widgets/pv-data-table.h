@@ -3,7 +3,11 @@
  * Its row widgets stand for places, not for data. New rows or a new order only change their text,
  * so the scroll position stays, and the selection moves with its row's key.
  *
+ * The user can copy rows as tab-separated text, and choose columns from the header's menu.
+ *
  *   "row-activated" (gconstpointer row)
+ *   "row-selected" (gconstpointer row)   only for the user's own choice; NULL for none
+ *   "columns-changed" ()                 one was shown or hidden
  */
 #pragma once
 
@@ -22,6 +26,12 @@ typedef struct
   guint64 (*get_key) (gconstpointer row);
   /* May be NULL. Puts a site's colour before the first column, which is then a name. */
   const PvSite *(*get_site) (gconstpointer row, gpointer owner);
+  /* May be NULL. Fills the empty SHOWN in place of filtering and sorting. OWNER may be NULL. */
+  void (*list_rows) (GPtrArray *shown, const PvColumn *sort_column, gboolean is_reversed,
+                     gpointer owner);
+  /* Both may be NULL. A widget that starts each cell of the first column. */
+  GtkWidget *(*new_prefix) (void);
+  void (*fill_prefix) (GtkWidget *prefix, gconstpointer row, gpointer owner);
 } PvDataTableSpec;
 
 #define PV_TYPE_DATA_TABLE (pv_data_table_get_type ())
@@ -33,12 +43,26 @@ PvDataTable *pv_data_table_new (const PvDataTableSpec *spec);
 /* OWNER keeps ROWS alive, and is released when they are replaced. RELEASE may be NULL. */
 void pv_data_table_set_rows (PvDataTable *self, gconstpointer rows, guint n_rows, gpointer owner,
                              GDestroyNotify release);
+/* Lists the same rows again, after a change that `list_rows` must see. */
+void pv_data_table_update (PvDataTable *self);
+/* The capture's start, from which time columns count; 0 at first. */
+void pv_data_table_set_origin (PvDataTable *self, gint64 origin_ns);
 /* The unit of the duration columns, nanoseconds at first. */
 void pv_data_table_set_unit (PvDataTable *self, PvUnit unit);
 /* Shows only the rows with TEXT in a name column, in any letter case. */
 void pv_data_table_set_filter (PvDataTable *self, const char *text);
-/* Hiding the column that orders the rows goes back to the first order. */
+/* A column shows when the page makes it visible and the user has chosen it, as all are at first.
+ * Hiding the column that orders the rows goes back to the first order. */
 void pv_data_table_set_column_visible (PvDataTable *self, guint column, gboolean visible);
+void pv_data_table_set_column_chosen (PvDataTable *self, guint column, gboolean chosen);
+gboolean pv_data_table_is_column_shown (PvDataTable *self, guint column);
+/* Adds to the rows' context menu, which selects its row as it opens. The actions are those of the
+ * table's ancestors. SECTION is referenced. */
+void pv_data_table_add_menu_section (PvDataTable *self, GMenuModel *section);
+
+/* Selects the row and scrolls to it. FALSE if it is not shown; it is then selected once it is. */
+gboolean pv_data_table_select_key (PvDataTable *self, guint64 key);
+void pv_data_table_unselect (PvDataTable *self);
 
 /* Of the rows that pass the filter, in the order shown. Valid until the rows are replaced. */
 guint pv_data_table_get_n_shown (PvDataTable *self);

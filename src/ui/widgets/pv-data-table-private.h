@@ -1,0 +1,57 @@
+/* Shared by the files that make up PvDataTable. */
+#pragma once
+
+#include "ui/widgets/pv-data-table.h"
+#include "ui/widgets/pv-places.h"
+
+typedef struct
+{
+  PvDataTable *table;
+  const PvColumn *spec;
+  GtkColumnViewColumn *view_column;
+  GHashTable *bound_items;
+  GSimpleAction *chosen; /* its state is the user's wish; it is enabled while the page allows */
+} PvTableColumn;
+
+struct _PvDataTable
+{
+  AdwBin parent_instance;
+
+  const PvDataTableSpec *spec;
+  PvTableColumn *columns;
+  GtkColumnView *view;
+  PvPlaces *places;
+  GtkSingleSelection *selection;
+  GSimpleActionGroup *actions;
+  GMenu *column_menu;
+  GMenu *row_menu;
+  GtkWidget *popover;
+
+  const guint8 *rows;
+  guint n_rows;
+  gpointer owner;
+  GDestroyNotify release;
+  PvUnit unit;
+  gint64 origin_ns;
+
+  GPtrArray *shown;
+  char *filter;
+  const PvColumn *sort_column;
+  gboolean is_reversed;
+  guint64 selected_key; /* kept while the filter hides its row */
+  gboolean has_selection;
+  gboolean is_updating;
+  guint scroll_frames; /* for how many more frames the selected row is kept in view */
+  guint scroll_tick;
+};
+
+/* pv-data-table-cells.c */
+GtkListItemFactory *pv_table_column_new_factory (PvTableColumn *column);
+void pv_data_table_refill_cells (PvDataTable *self);
+
+/* pv-data-table-menus.c */
+void pv_data_table_add_menus (PvDataTable *self);
+void pv_data_table_clear_menus (PvDataTable *self);
+
+/* pv-data-table.c */
+void pv_table_column_update_visible (PvTableColumn *column);
