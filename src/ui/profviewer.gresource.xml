@@ -7,6 +7,7 @@
     <file preprocess="xml-stripblanks">capture/pv-search-bar.ui</file>
     <file preprocess="xml-stripblanks">details/pv-details-dialog.ui</file>
     <file preprocess="xml-stripblanks">inspector/pv-inspector.ui</file>
+    <file preprocess="xml-stripblanks">pages/pv-call-tree-page.ui</file>
     <file preprocess="xml-stripblanks">pages/pv-page-deck.ui</file>
     <file preprocess="xml-stripblanks">start/pv-address-entry.ui</file>
     <file preprocess="xml-stripblanks">start/pv-start-page.ui</file>

@@ -1,4 +1,5 @@
 ui_tests = [
+  'call-tree-page',
   'capture-changes',
   'command-line',
   'data-table',
