@@ -1,6 +1,7 @@
 timeline_sources = files(
   'pv-arrangement.c',
   'pv-canvas.c',
+  'pv-counter-lane.c',
   'pv-flow-index.c',
   'pv-frame-index.c',
   'pv-hit.c',
@@ -8,6 +9,7 @@ timeline_sources = files(
   'pv-lane-class.c',
   'pv-layout-find.c',
   'pv-layout.c',
+  'pv-mark-lane.c',
   'pv-message-texts.c',
   'pv-paint-cache.c',
   'pv-paint-flows.c',

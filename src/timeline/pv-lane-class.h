@@ -17,6 +17,9 @@ typedef struct
 extern const PvLaneClass pv_core_lane_class;
 extern const PvLaneClass pv_schedule_lane_class;
 extern const PvLaneClass pv_zone_lane_class;
+extern const PvLaneClass pv_mark_lane_class;
+extern const PvLaneClass pv_async_lane_class;
+extern const PvLaneClass pv_counter_lane_class;
 
 const PvLaneClass *pv_lane_class_get (PvLaneKind kind);
 /* FALSE for a kind of track that has no lane. */

@@ -2,7 +2,6 @@
 
 #include "timeline/pv-painting.h"
 
-#define FADE 150
 #define BAND_HEIGHT 3
 
 typedef enum
@@ -49,13 +48,6 @@ mark_off_columns (const PvRows *rows, gpointer data)
     }
 }
 
-/* Away from the label's ink, so that it only gains contrast. */
-static PvColor
-fade (PvColor color)
-{
-  return pv_color_mix (color, ~pv_color_get_ink (color), FADE);
-}
-
 static void
 shade_bar (const Columns *self, const PvBar *bar)
 {
@@ -74,7 +66,7 @@ shade_bar (const Columns *self, const PvBar *bar)
         continue;
 
       if (faded == PV_COLOR_NONE)
-        faded = fade (bar->color);
+        faded = pv_color_fade (bar->color);
       box.x += start;
       box.width = end - start;
       pv_canvas_fill (canvas, box, faded);

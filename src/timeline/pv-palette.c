@@ -101,3 +101,9 @@ pv_color_get_ink (PvColor fill)
   /* Where black and white have the same contrast. */
   return measure_luminance (fill) > 0.179 ? BLACK : WHITE;
 }
+
+PvColor
+pv_color_fade (PvColor fill)
+{
+  return pv_color_mix (fill, ~pv_color_get_ink (fill), 150);
+}

@@ -37,6 +37,8 @@ PvColor pv_palette_dim (const PvPalette *self, PvColor color);
 
 /* Black or white, whichever reads better on FILL. */
 PvColor pv_color_get_ink (PvColor fill);
+/* Away from FILL's ink, so that a label only gains contrast. */
+PvColor pv_color_fade (PvColor fill);
 /* WCAG's ratio, from 1 to 21. */
 double pv_color_measure_contrast (PvColor a, PvColor b);
 

@@ -124,3 +124,10 @@ const PvLaneClass pv_zone_lane_class = {
   .paint = paint,
   .describe = describe,
 };
+
+const PvLaneClass pv_async_lane_class = {
+  .track_kind = PV_TRACK_ASYNC,
+  .row_height = 18,
+  .paint = paint,
+  .describe = describe,
+};
