@@ -47,13 +47,19 @@ pv_strip_reveal_visible (PvStrip *self)
   pv_strip_constrain (self);
 }
 
+static double
+get_frame_at (const PvStrip *self, double x)
+{
+  return floor (self->first + self->n_shown * x / self->width + 1e-6);
+}
+
 /* The slowest frame from LEFT up to RIGHT, or PV_NONE. Neighbouring stretches miss no frame. */
 static guint32
 find_slowest (const PvStrip *self, double left, double right)
 {
   double n_frames = pv_frame_index_get_n_frames (self->frames);
-  double first = MAX (floor (self->first + self->n_shown * left / self->width), 0);
-  double end = floor (self->first + self->n_shown * right / self->width + 1e-6);
+  double first = MAX (get_frame_at (self, left), 0);
+  double end = get_frame_at (self, right);
 
   if (first >= n_frames)
     return PV_NONE;
@@ -75,6 +81,18 @@ pv_strip_find_frame (const PvStrip *self, double x)
       && pv_frame_index_is_slow (self->frames, nearby))
     return nearby;
   return find_slowest (self, x, x + 1);
+}
+
+void
+pv_strip_find_run (const PvStrip *self, double left, double right, guint32 *first, guint32 *last)
+{
+  double last_frame = pv_frame_index_get_n_frames (self->frames) - 1.0;
+  double low = floor (CLAMP (MIN (left, right), 0, self->width - 1));
+  double high = floor (CLAMP (MAX (left, right), 0, self->width - 1));
+  double end = get_frame_at (self, high + 1);
+
+  *first = (guint32) CLAMP (get_frame_at (self, low), 0, last_frame);
+  *last = (guint32) CLAMP (MAX (end - 1, get_frame_at (self, high)), *first, last_frame);
 }
 
 /* The budget, unless frames are so far from it that they would all be flat or cut off. */
@@ -107,6 +125,9 @@ paint_bar (const PvStrip *self, PvCanvas *canvas, PvBox bar, guint32 frame, doub
   int height = MAX ((int) lround (MIN (share, 1) * bar.height), canvas->scale);
   PvColor color = pv_frame_index_is_slow (self->frames, frame) ? palette->warning : palette->bar;
 
+  /* The plot has to stand out from the bars. */
+  if (self->series != NULL)
+    color = pv_color_mix (color, palette->background, 128);
   bar.y += bar.height - height;
   bar.height = height;
   pv_canvas_fill (canvas, bar,
@@ -176,6 +197,90 @@ paint_visible_range (const PvStrip *self, PvCanvas *canvas, PvBox plot)
                   canvas->palette->accent);
 }
 
+/* Veils the other frames, so that it cannot be taken for the visible range. */
+static void
+paint_selection (const PvStrip *self, PvCanvas *canvas, PvBox plot)
+{
+  const PvPalette *palette = canvas->palette;
+  int scale = canvas->scale;
+  int height = (PV_STRIP_HEIGHT - 4) * scale;
+  guint32 first, end;
+  int left, right;
+
+  if (!pv_find_frames_in_range (self->snapshot, self->selected, &first, &end))
+    return;
+
+  left = frame_to_x (self, plot, first);
+  right = MAX (frame_to_x (self, plot, end), left + 2 * scale);
+  pv_canvas_tint (canvas, (PvBox){ plot.x, 0, MAX (left - plot.x, 0), height }, palette->background,
+                  140);
+  pv_canvas_tint (canvas, (PvBox){ right, 0, MAX (plot.x + plot.width - right, 0), height },
+                  palette->background, 140);
+  pv_canvas_fill (canvas, (PvBox){ left - scale, 0, scale, height }, palette->accent);
+  pv_canvas_fill (canvas, (PvBox){ right - scale, 0, scale, height }, palette->accent);
+  pv_canvas_fill (canvas, (PvBox){ left, 0, right - left, 2 * scale }, palette->accent);
+}
+
+/* The most time in a frame from LEFT up to RIGHT, or -1 where the series has no frame. */
+static gint64
+find_peak_ns (const PvStrip *self, double left, double right)
+{
+  double first = CLAMP (get_frame_at (self, left), 0, PV_NONE - 1);
+  double end = CLAMP (get_frame_at (self, right), first + 1, PV_NONE);
+  guint32 frame = pv_frame_series_find_peak (self->series, (guint32) first, (guint32) end);
+
+  return frame != PV_NONE ? pv_frame_series_get_ns (self->series, frame) : -1;
+}
+
+static void
+paint_legend (const PvStrip *self, PvCanvas *canvas, PvBox plot, PvColor color, gint64 peak_ns)
+{
+  int scale = canvas->scale;
+  g_autofree char *name = pv_format_name (pv_frame_series_get_site (self->series)->name);
+  g_autofree char *peak = pv_format_duration (peak_ns);
+  int peak_width = pv_canvas_measure_text (canvas, peak, PV_TEXT_SMALL);
+  int peak_x = plot.x - 8 * scale - peak_width;
+
+  pv_canvas_fill (canvas, (PvBox){ 8 * scale, 8 * scale, 10 * scale, 3 * scale }, color);
+  pv_canvas_draw_text (canvas, (PvBox){ 23 * scale, 0, peak_x - 29 * scale, 18 * scale }, name,
+                       PV_TEXT_SMALL, PV_ALIGN_START, canvas->palette->text);
+  pv_canvas_draw_text (canvas, (PvBox){ peak_x, 0, peak_width, 18 * scale }, peak, PV_TEXT_SMALL,
+                       PV_ALIGN_END, canvas->palette->text);
+}
+
+/* A line in steps through each column's highest frame. The peak in view is level with the legend,
+ * which gives its time. */
+static void
+paint_series (const PvStrip *self, PvCanvas *canvas, PvBox plot)
+{
+  const PvPalette *palette = canvas->palette;
+  int scale = canvas->scale;
+  PvColor color =
+      pv_color_mix (pv_palette_get_site_color (palette, pv_frame_series_get_site (self->series)),
+                    palette->text, 56);
+  gint64 top_ns =
+      MAX (find_peak_ns (self, 0, self->width), find_peak_ns (self, self->width - 1, self->width));
+  int bottom = plot.y + plot.height - 2 * scale;
+
+  for (int x = 0, last_y = 0; x < self->width; x++)
+    {
+      gint64 time_ns = find_peak_ns (self, x, x + 1);
+      int y =
+          bottom
+          - (int) lround ((double) time_ns / (double) MAX (top_ns, 1) * (plot.height - 4 * scale));
+
+      if (time_ns < 0)
+        break;
+      last_y = x == 0 ? y : last_y;
+      pv_canvas_fill (
+          canvas,
+          (PvBox){ plot.x + x * scale, MIN (y, last_y), scale, ABS (y - last_y) + 2 * scale },
+          color);
+      last_y = y;
+    }
+  paint_legend (self, canvas, plot, color, MAX (top_ns, 0));
+}
+
 void
 pv_strip_paint (const PvStrip *self, PvCanvas *canvas)
 {
@@ -196,8 +301,11 @@ pv_strip_paint (const PvStrip *self, PvCanvas *canvas)
   clip = pv_canvas_clip (canvas, (PvBox){ plot.x, 0, plot.width, height });
   paint_visible_range (self, canvas, plot);
   paint_bars (self, canvas, plot, LINES_TO_TOP * line_ns);
+  paint_selection (self, canvas, plot);
   canvas->clip = clip;
 
   for (int i = 1; i < LINES_TO_TOP; i++)
     paint_line (canvas, plot, i * line_ns, LINES_TO_TOP * line_ns);
+  if (self->series != NULL)
+    paint_series (self, canvas, plot);
 }

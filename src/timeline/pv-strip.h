@@ -1,6 +1,7 @@
 /* The frame strip: a bar per frame, or per column for the slowest of the frames that share it. */
 #pragma once
 
+#include "analysis/pv-frame-series.h"
 #include "timeline/pv-canvas.h"
 #include "timeline/pv-frame-index.h"
 
@@ -16,8 +17,10 @@ typedef struct
   double first;               /* the frame at the left edge */
   double n_shown;             /* the frames that fit in the width */
   gint64 budget_ns;
-  PvRange visible; /* in the timeline */
-  guint32 hovered; /* or PV_NONE */
+  PvRange visible;             /* in the timeline */
+  guint32 hovered;             /* or PV_NONE */
+  PvRange selected;            /* empty for none */
+  const PvFrameSeries *series; /* plotted over the bars on a scale of its own; may be NULL */
 } PvStrip;
 
 /* Brings `first` and `n_shown` within their limits; G_MAXDOUBLE gives the end, and all frames. */
@@ -28,5 +31,9 @@ void pv_strip_zoom (PvStrip *self, double x, double factor);
 void pv_strip_reveal_visible (PvStrip *self);
 /* The frame whose bar is at X, or a slow one right beside it, or PV_NONE. */
 guint32 pv_strip_find_frame (const PvStrip *self, double x);
+/* The frames that the columns from LEFT to RIGHT show, in either order and held within the strip.
+ * There is at least one frame. */
+void pv_strip_find_run (const PvStrip *self, double left, double right, guint32 *first,
+                        guint32 *last);
 /* With its gutter. Costs the columns, whatever the number of frames. */
 void pv_strip_paint (const PvStrip *self, PvCanvas *canvas);

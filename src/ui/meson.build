@@ -14,6 +14,7 @@ ui_sources = files(
   'origins/pv-file-origin.c',
   'origins/pv-live-origin.c',
   'origins/pv-origin.c',
+  'pages/pv-budget-entry.c',
   'pages/pv-call-tree-page.c',
   'pages/pv-call-tree-query.c',
   'pages/pv-call-tree-rows.c',
@@ -33,9 +34,11 @@ ui_sources = files(
   'start/pv-recents.c',
   'start/pv-start-page.c',
   'timeline/pv-backdrop.c',
+  'timeline/pv-frame-cursor.c',
   'timeline/pv-frame-strip.c',
   'timeline/pv-lanes-area.c',
   'timeline/pv-lanes-input.c',
+  'timeline/pv-name-plot.c',
   'timeline/pv-timeline-view.c',
   'widgets/pv-column.c',
   'widgets/pv-data-table-cells.c',
@@ -50,6 +53,7 @@ ui_sources = files(
   'window/pv-window-closing.c',
   'window/pv-window-export.c',
   'window/pv-window-files.c',
+  'window/pv-window-search.c',
   'window/pv-window.c',
 )
 

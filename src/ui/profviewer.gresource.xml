@@ -12,6 +12,7 @@
     <file preprocess="xml-stripblanks">start/pv-address-entry.ui</file>
     <file preprocess="xml-stripblanks">start/pv-start-page.ui</file>
     <file preprocess="xml-stripblanks">widgets/pv-empty-pane.ui</file>
+    <file preprocess="xml-stripblanks">window/pv-shortcuts.ui</file>
     <file preprocess="xml-stripblanks">window/pv-window.ui</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.example.Profviewer.svg">icons/org.example.Profviewer.svg</file>

@@ -32,11 +32,17 @@ static const struct
   const char *action;
   const char *accels[2];
 } shortcuts[] = {
-  { "app.quit", { "<Control>q" } },        { "win.open", { "<Control>o" } },
-  { "win.ask-address", { "<Control>l" } }, { "win.save", { "<Control>s" } },
-  { "win.disconnect", { "<Control>d" } },  { "win.close-tab", { "<Control>w" } },
-  { "win.export", { "<Control>e" } },      { "win.details", { "<Control>i" } },
+  { "app.quit", { "<Control>q" } },
+  { "win.open", { "<Control>o" } },
+  { "win.ask-address", { "<Control>l" } },
+  { "win.save", { "<Control>s" } },
+  { "win.disconnect", { "<Control>d" } },
+  { "win.close-tab", { "<Control>w" } },
+  { "win.export", { "<Control>e" } },
+  { "win.details", { "<Control>i" } },
   { "win.add", { "<Control><Shift>o" } },
+  { "win.search", { "<Control>f" } },
+  { "win.shortcuts", { "<Control>question" } },
 };
 
 static void

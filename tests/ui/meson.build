@@ -3,6 +3,7 @@ ui_tests = [
   'capture-changes',
   'command-line',
   'data-table',
+  'frames-page',
   'runner',
   'timeline',
   'window',

@@ -3,9 +3,12 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "analysis/pv-units.h"
 #include "timeline/pv-layout.h"
 #include "timeline/pv-strip.h"
 #include "ui/timeline/pv-backdrop.h"
+#include "ui/timeline/pv-frame-cursor.h"
+#include "ui/timeline/pv-name-plot.h"
 
 #define LIVE_BAR_PITCH 4
 #define DRAG_THRESHOLD 4
@@ -18,6 +21,8 @@ struct _PvFrameStrip
   GSignalGroup *document_signals;
   PvBackdrop *backdrop;
   PvFrameIndex *frames;
+  PvNamePlot *plot;
+  PvFrameCursor cursor;
 
   double first;
   double n_shown; /* 0 until the user zooms */
@@ -25,6 +30,7 @@ struct _PvFrameStrip
 
   double pointer_x; /* from the gutter's edge */
   double drag_first;
+  guint32 pressed; /* the frame under the pointer when the button went down */
   double pinch_scale;
   gboolean drag_pans;
   gboolean has_moved;
@@ -55,10 +61,12 @@ get_strip (PvFrameStrip *self, PvStrip *strip)
 {
   PvSnapshot *snapshot = get_snapshot (self);
   int width = gtk_widget_get_width (GTK_WIDGET (self)) - PV_GUTTER_WIDTH;
+  const PvRange *selected;
 
-  if (snapshot == NULL || width <= 0)
+  if (snapshot == NULL || width <= 0 || pv_snapshot_get_n_frames (snapshot) == 0)
     return FALSE;
 
+  selected = pv_document_get_selected_range (self->document);
   pv_frame_index_update (self->frames, snapshot);
   *strip =
       (PvStrip){ .snapshot = snapshot,
@@ -68,7 +76,9 @@ get_strip (PvFrameStrip *self, PvStrip *strip)
                  .n_shown = self->n_shown > 0 ? self->n_shown : G_MAXDOUBLE,
                  .budget_ns = pv_document_get_frame_budget_ns (self->document),
                  .visible = pv_document_get_visible_range (self->document),
-                 .hovered = self->hovered };
+                 .hovered = self->hovered,
+                 .selected = selected != NULL ? *selected : (PvRange){ 0, 0 },
+                 .series = pv_name_plot_get_series (self->plot) };
   pv_strip_constrain (strip);
 
   /* Bars of a fixed width scroll by, where fitting all of them would make them shimmer. */
@@ -101,15 +111,6 @@ zoom (PvFrameStrip *self, PvStrip *strip, double factor)
                       ? G_MAXDOUBLE
                       : strip->n_shown;
   gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-static void
-go_to_frame_at (PvFrameStrip *self, const PvStrip *strip, double x)
-{
-  guint32 frame = pv_strip_find_frame (strip, x - PV_GUTTER_WIDTH);
-
-  if (frame != PV_NONE)
-    pv_document_zoom_to (self->document, pv_snapshot_get_frame (strip->snapshot, frame));
 }
 
 static gboolean
@@ -178,17 +179,27 @@ on_drag_begin (GtkGestureSingle *gesture, double x, G_GNUC_UNUSED double y, PvFr
   PvStrip strip;
 
   self->has_moved = FALSE;
+  self->pressed = PV_NONE;
   self->drag_pans = gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY
                     || (modifiers & GDK_SHIFT_MASK) != 0;
   if (!get_strip (self, &strip))
     return;
 
   self->drag_first = strip.first;
-  if (!self->drag_pans)
-    go_to_frame_at (self, &strip, x);
+  self->pressed = pv_strip_find_frame (&strip, x - PV_GUTTER_WIDTH);
+  if (!self->drag_pans && x >= PV_GUTTER_WIDTH)
+    pv_document_set_following (self->document, FALSE);
 }
 
-/* The primary button scrubs through the frames. */
+static void
+select_between (PvFrameStrip *self, const PvStrip *strip, double from_x, double to_x)
+{
+  guint32 first, last;
+
+  pv_strip_find_run (strip, from_x - PV_GUTTER_WIDTH, to_x - PV_GUTTER_WIDTH, &first, &last);
+  pv_frame_cursor_select (&self->cursor, self->document, first, last);
+}
+
 static void
 on_drag_update (GtkGestureDrag *gesture, double dx, G_GNUC_UNUSED double dy, PvFrameStrip *self)
 {
@@ -202,7 +213,31 @@ on_drag_update (GtkGestureDrag *gesture, double dx, G_GNUC_UNUSED double dy, PvF
   if (self->drag_pans)
     move_to (self, self->drag_first - dx * strip.n_shown / strip.width);
   else if (gtk_gesture_drag_get_start_point (gesture, &x, NULL))
-    go_to_frame_at (self, &strip, x + dx);
+    select_between (self, &strip, x, x + dx);
+}
+
+static void
+on_drag_end (PvFrameStrip *self)
+{
+  if (!self->drag_pans && !self->has_moved && get_snapshot (self) != NULL
+      && self->pressed < pv_snapshot_get_n_frames (get_snapshot (self)))
+    pv_document_zoom_to (self->document,
+                         pv_snapshot_get_frame (get_snapshot (self), self->pressed));
+}
+
+static gboolean
+on_key (PvFrameStrip *self, guint key, G_GNUC_UNUSED guint code, GdkModifierType modifiers)
+{
+  PvStrip strip;
+
+  if (!get_strip (self, &strip)
+      || !pv_frame_cursor_press (&self->cursor, self->document, key, modifiers))
+    return GDK_EVENT_PROPAGATE;
+
+  /* The moving end of a selection stays in view. */
+  if ((modifiers & GDK_SHIFT_MASK) != 0)
+    move_to (self, CLAMP (strip.first, self->cursor.end + 1 - strip.n_shown, self->cursor.end));
+  return GDK_EVENT_STOP;
 }
 
 static void
@@ -215,7 +250,7 @@ on_snapshot_changed (PvFrameStrip *self)
   pv_tooltip_refresh (GTK_WIDGET (self));
 }
 
-/* The bar under a scrubbing pointer must not move. */
+/* The bar under the pointer must not move. */
 static void
 on_visible_range_changed (PvFrameStrip *self)
 {
@@ -242,6 +277,29 @@ pv_frame_strip_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   pv_backdrop_end (self->backdrop, snapshot);
 }
 
+/* Where frames share a column, the plot shows their peak, which may not be in the slowest. */
+static void
+describe_series (const PvStrip *strip, double x, guint32 frame, PvTip *tip)
+{
+  const char *name = pv_frame_series_get_site (strip->series)->name;
+  guint32 first, last, peak;
+
+  if (frame >= pv_frame_series_get_n_frames (strip->series))
+    return;
+
+  pv_tip_add_duration (tip, name, pv_frame_series_get_ns (strip->series, frame));
+  pv_strip_find_run (strip, x, x, &first, &last);
+  peak = pv_frame_series_find_peak (strip->series, first, last + 1);
+  if (peak != PV_NONE
+      && pv_frame_series_get_ns (strip->series, peak)
+             > pv_frame_series_get_ns (strip->series, frame))
+    {
+      g_autofree char *label = g_strdup_printf (_ ("Its peak, in frame %u"), peak);
+
+      pv_tip_add_duration (tip, label, pv_frame_series_get_ns (strip->series, peak));
+    }
+}
+
 static gboolean
 pv_frame_strip_query_tooltip (GtkWidget *widget, int x, G_GNUC_UNUSED int y, gboolean by_keyboard,
                               GtkTooltip *tooltip)
@@ -256,6 +314,8 @@ pv_frame_strip_query_tooltip (GtkWidget *widget, int x, G_GNUC_UNUSED int y, gbo
   frame = pv_strip_find_frame (&strip, x - PV_GUTTER_WIDTH);
   if (frame != PV_NONE)
     tip = pv_tip_new_for_frame (strip.snapshot, frame);
+  if (tip != NULL && strip.series != NULL)
+    describe_series (&strip, x - PV_GUTTER_WIDTH, frame, tip);
   gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 12, 0, 24, PV_STRIP_HEIGHT });
   return pv_tooltip_show_tip (tooltip, tip);
 }
@@ -268,6 +328,9 @@ pv_frame_strip_set_property (GObject *object, G_GNUC_UNUSED guint id, const GVal
 
   g_set_object (&self->document, g_value_get_object (value));
   g_signal_group_set_target (self->document_signals, self->document);
+  g_clear_object (&self->plot);
+  if (self->document != NULL)
+    self->plot = pv_name_plot_new (self->document, GTK_WIDGET (self));
   self->first = 0;
   self->n_shown = 0;
   on_snapshot_changed (self);
@@ -287,6 +350,7 @@ pv_frame_strip_dispose (GObject *object)
   PvFrameStrip *self = PV_FRAME_STRIP (object);
 
   g_clear_object (&self->document_signals);
+  g_clear_object (&self->plot);
   g_clear_object (&self->document);
   g_clear_pointer (&self->backdrop, pv_backdrop_free);
   g_clear_pointer (&self->frames, pv_frame_index_free);
@@ -308,6 +372,7 @@ pv_frame_strip_class_init (PvFrameStripClass *klass)
       object_class, PROP_DOCUMENT,
       g_param_spec_object ("document", NULL, NULL, PV_TYPE_DOCUMENT,
                            G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS));
+  gtk_widget_class_set_css_name (widget_class, "framestrip");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
 
@@ -317,6 +382,7 @@ add_controllers (PvFrameStrip *self)
   GtkEventController *scroll =
       gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
   GtkEventController *motion = gtk_event_controller_motion_new ();
+  GtkEventController *keys = gtk_event_controller_key_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
   GtkGesture *pinch = gtk_gesture_zoom_new ();
 
@@ -327,11 +393,14 @@ add_controllers (PvFrameStrip *self)
   g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
   g_signal_connect (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
   g_signal_connect (drag, "drag-update", G_CALLBACK (on_drag_update), self);
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
   g_signal_connect_swapped (pinch, "begin", G_CALLBACK (on_pinch_begin), self);
   g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (on_pinch), self);
 
   gtk_widget_add_controller (GTK_WIDGET (self), scroll);
   gtk_widget_add_controller (GTK_WIDGET (self), motion);
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (pinch));
 }
@@ -355,6 +424,7 @@ pv_frame_strip_init (PvFrameStrip *self)
 
   gtk_widget_set_size_request (widget, -1, PV_STRIP_HEIGHT);
   gtk_widget_set_valign (widget, GTK_ALIGN_START);
+  gtk_widget_set_focusable (widget, TRUE);
   gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Frame times"), -1);

@@ -1,4 +1,5 @@
-/* A bar per frame of a document. It asks for its height, and hides while there are no frames. */
+/* A bar per frame of a document, under a plot of the focus's name. A click goes to a frame, and a
+ * drag selects a run of them. It asks for its height, and hides while there are no frames. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -116,6 +116,18 @@ close_tab_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UN
   adw_tab_view_close_page (self->tabs, adw_tab_view_get_selected_page (self->tabs));
 }
 
+static void
+shortcuts_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource ("/org/example/Profviewer/window/pv-shortcuts.ui");
+  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+
+  g_object_set (window, "transient-for", self, "section-name",
+                pv_window_get_capture_tab (self) != NULL ? "timeline" : "window", NULL);
+  gtk_window_present (window);
+}
+
 static GSimpleAction *
 get_action (PvWindow *self, const char *name)
 {
@@ -155,6 +167,7 @@ pv_window_init_actions (PvWindow *self)
     { .name = "follow", .change_state = follow_cb, .state = "false" },
     { .name = "disconnect", .activate = disconnect_cb },
     { .name = "close-tab", .activate = close_tab_cb },
+    { .name = "shortcuts", .activate = shortcuts_cb },
   };
   GtkEventController *keys = gtk_shortcut_controller_new ();
 
@@ -184,6 +197,7 @@ pv_window_update_actions (PvWindow *self)
   g_simple_action_set_enabled (get_action (self, "export"), can_work);
   g_simple_action_set_enabled (get_action (self, "add"), can_work && !is_live);
   g_simple_action_set_enabled (get_action (self, "details"), has_data);
+  g_simple_action_set_enabled (get_action (self, "search"), has_data);
   g_simple_action_set_enabled (get_action (self, "retry"), document != NULL && !is_live);
   g_simple_action_set_enabled (get_action (self, "pause"), is_live);
   g_simple_action_set_enabled (get_action (self, "follow"), is_live);

@@ -8,6 +8,7 @@ struct _PvWindow
   AdwApplicationWindow parent_instance;
 
   GSignalGroup *document_signals; /* of the selected tab */
+  GSignalGroup *search_signals;   /* of its search bar */
   gboolean is_closing;            /* once each unsaved tab has been asked about */
 
   AdwWindowTitle *title;
@@ -15,6 +16,7 @@ struct _PvWindow
   GtkWidget *live_controls;
   GtkButton *pause_button;
   GtkWidget *save_button;
+  GtkWidget *search_button;
   GtkPopover *recent_popover;
   GtkPopover *address_popover;
   AdwToastOverlay *toasts;
@@ -41,6 +43,10 @@ GtkFileChooser *pv_window_create_chooser (PvWindow *self, const char *title,
 /* Tells the user when it returns NULL. */
 char *pv_window_dup_local_path (PvWindow *self, GFile *file);
 char *pv_window_suggest_name (PvCaptureTab *tab, const char *suffix);
+
+/* pv-window-search.c */
+void pv_window_init_search (PvWindow *self);
+void pv_window_update_search (PvWindow *self);
 
 /* pv-window-export.c */
 void pv_window_ask_to_export (PvWindow *self);

@@ -46,6 +46,7 @@ update_header (PvWindow *self)
   adw_window_title_set_title (self->title, title);
   adw_window_title_set_subtitle (self->title, status != NULL ? status->location : "");
   gtk_widget_set_visible (self->save_button, tab != NULL);
+  gtk_widget_set_visible (self->search_button, tab != NULL);
   show_liveness (self, tab != NULL ? pv_capture_tab_get_document (tab) : NULL);
   pv_window_update_actions (self);
 }
@@ -58,6 +59,7 @@ selected_page_cb (PvWindow *self)
 
   g_signal_group_set_target (self->document_signals,
                              tab != NULL ? pv_capture_tab_get_document (tab) : NULL);
+  pv_window_update_search (self);
   gtk_stack_set_visible_child_name (self->stack, page != NULL ? "tabs" : "start");
   update_header (self);
   gtk_widget_grab_focus (page != NULL ? adw_tab_page_get_child (page) : self->start_page);
@@ -137,6 +139,7 @@ pv_window_dispose (GObject *object)
   if (self->document_signals != NULL)
     g_signal_handlers_disconnect_by_data (self->tabs, self);
   g_clear_object (&self->document_signals);
+  g_clear_object (&self->search_signals);
 
   G_OBJECT_CLASS (pv_window_parent_class)->dispose (object);
 }
@@ -158,6 +161,7 @@ pv_window_class_init (PvWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PvWindow, live_controls);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, pause_button);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, save_button);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, search_button);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, recent_popover);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, address_popover);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, toasts);
@@ -173,6 +177,7 @@ pv_window_init (PvWindow *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   pv_window_init_actions (self);
+  pv_window_init_search (self);
   pv_window_init_closing (self);
 
   self->document_signals = g_signal_group_new (PV_TYPE_DOCUMENT);
