@@ -69,7 +69,7 @@ G_DEFINE_FINAL_TYPE (PvFramesPage, pv_frames_page, ADW_TYPE_BIN)
   }
 
 static const PvColumn columns[] = {
-  COLUMN (N_ ("Frame"), N_ ("The slowest frames, up to a thousand. Double-click one to go to it."),
+  COLUMN (N_ ("Frame"), N_ ("The slowest frames, up to a thousand. Click one to go to it."),
           PV_COLUMN_COUNT, frame),
   COLUMN (N_ ("Time"), N_ ("How long the frame took"), PV_COLUMN_DURATION, duration_ns),
   COLUMN (N_ ("Over Budget"), N_ ("By how much it missed the budget"), PV_COLUMN_DURATION,
@@ -292,6 +292,7 @@ pv_frames_page_init (PvFramesPage *self)
   self->table = pv_data_table_new (&table_spec);
   gtk_widget_set_hexpand (GTK_WIDGET (self->table), TRUE);
   g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (row_cb), self);
+  g_signal_connect_swapped (self->table, "row-selected", G_CALLBACK (row_cb), self);
 
   self->content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   gtk_box_append (GTK_BOX (self->content), create_figures (self));
