@@ -1,5 +1,7 @@
 #include "ui/widgets/pv-tree-table.h"
 
+#include "ui/widgets/pv-row-order.h"
+
 #define INDENT_PX 14
 /* Deeper rows start again from the left, and show their depth. */
 #define LEVELS_PER_STAIR 16
@@ -46,24 +48,12 @@ set_expanded (PvTreeTable *self, guint64 key, gboolean is_expanded)
                        GINT_TO_POINTER (is_expanded));
 }
 
-static int
-compare_last_first (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const Order *order = data;
-  const PvTreeRow *left = *(const gconstpointer *) a;
-  const PvTreeRow *right = *(const gconstpointer *) b;
-  int result = pv_column_compare (order->column, right, left);
-
-  if (result == 0)
-    return (left->node < right->node) - (left->node > right->node);
-  return order->is_reversed ? -result : result;
-}
-
+/* Last first, since PENDING is a stack. */
 static void
-push_children (PvTreeTable *self, GPtrArray *pending, const PvTreeRow *parent, Order *order)
+push_children (PvTreeTable *self, GPtrArray *pending, const PvTreeRow *parent, const Order *order)
 {
   guint8 *family = g_malloc_n (parent->n_children, self->spec->row_size);
-  guint first = pending->len;
+  g_autoptr (GPtrArray) children = g_ptr_array_sized_new (parent->n_children);
 
   g_ptr_array_add (self->families, family);
   for (guint32 i = 0; i < parent->n_children; i++)
@@ -72,10 +62,11 @@ push_children (PvTreeTable *self, GPtrArray *pending, const PvTreeRow *parent, O
 
       read_row (self, parent->first_child + i, row);
       row->depth = parent->node == PV_NONE ? 0 : parent->depth + 1;
-      g_ptr_array_add (pending, row);
+      g_ptr_array_add (children, row);
     }
-  g_qsort_with_data (pending->pdata + first, (int) parent->n_children, sizeof (gpointer),
-                     compare_last_first, order);
+  pv_rows_sort (children, order->column, order->is_reversed);
+  for (guint i = children->len; i > 0; i--)
+    g_ptr_array_add (pending, children->pdata[i - 1]);
 }
 
 static void
