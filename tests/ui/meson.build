@@ -5,6 +5,7 @@ ui_tests = [
   'data-table',
   'frames-page',
   'runner',
+  'search-bar',
   'timeline',
   'window',
 ]
