@@ -121,3 +121,32 @@ pv_histogram_find_ranks (const PvHistogram *self, const guint64 *ranks, gint64 *
     }
   pv_histogram_clear (&counted);
 }
+
+static guint64
+count_buckets_below (const PvHistogram *self, guint32 bucket)
+{
+  guint64 count = 0;
+
+  for (guint32 i = 0; i < self->n_listed; i++)
+    count += self->list[i] < bucket;
+  for (guint32 i = 0; i < self->n_counts && self->first + i < bucket; i++)
+    count += self->counts[i];
+  return count;
+}
+
+guint64
+pv_histogram_count_below (const PvHistogram *self, gint64 value)
+{
+  return count_buckets_below (self, pv_histogram_find_bucket (value));
+}
+
+double
+pv_histogram_estimate_below (const PvHistogram *self, gint64 value)
+{
+  guint32 bucket = pv_histogram_find_bucket (value);
+  guint64 width = G_GUINT64_CONSTANT (1) << (MAX (bucket >> PV_HISTOGRAM_OCTAVE_BITS, 1) - 1);
+  guint64 below = count_buckets_below (self, bucket);
+  guint64 inside = count_buckets_below (self, bucket + 1) - below;
+
+  return (double) below + (double) inside * (double) ((guint64) value % width) / (double) width;
+}

@@ -25,13 +25,20 @@ PvHistogram pv_histogram_copy (const PvHistogram *self);
 /* The slow half of pv_histogram_add(). */
 void pv_histogram_grow (PvHistogram *self, guint32 bucket, guint32 weight);
 
+static inline guint32
+pv_histogram_find_bucket (gint64 value)
+{
+  guint32 top_bit = 63 - __builtin_clzll ((guint64) value | 1U << PV_HISTOGRAM_OCTAVE_BITS);
+  guint32 shift = top_bit - PV_HISTOGRAM_OCTAVE_BITS;
+
+  return (shift << PV_HISTOGRAM_OCTAVE_BITS) + (guint32) (value >> shift);
+}
+
 /* Adds WEIGHT samples of VALUE, which is not negative. Values below 128 are kept exactly. */
 static inline void
 pv_histogram_add (PvHistogram *self, gint64 value, guint32 weight)
 {
-  guint32 top_bit = 63 - __builtin_clzll ((guint64) value | 1U << PV_HISTOGRAM_OCTAVE_BITS);
-  guint32 shift = top_bit - PV_HISTOGRAM_OCTAVE_BITS;
-  guint32 bucket = (shift << PV_HISTOGRAM_OCTAVE_BITS) + (guint32) (value >> shift);
+  guint32 bucket = pv_histogram_find_bucket (value);
 
   if (G_LIKELY (bucket - self->first < self->n_counts))
     self->counts[bucket - self->first] += weight;
@@ -45,3 +52,8 @@ guint64 pv_nearest_rank (guint64 count, guint percent);
 /* Sets VALUES to the samples at the ascending RANKS, which are at most the number of samples. */
 void pv_histogram_find_ranks (const PvHistogram *self, const guint64 *ranks, gint64 *values,
                               guint n_ranks);
+
+/* The samples that are certainly less than VALUE: those in lower buckets. */
+guint64 pv_histogram_count_below (const PvHistogram *self, gint64 value);
+/* The same, plus a share of VALUE's own bucket, so that bars of any width come out even. */
+double pv_histogram_estimate_below (const PvHistogram *self, gint64 value);

@@ -3,6 +3,7 @@ analysis_tests = [
   'call-tree',
   'frames',
   'histogram',
+  'name-calls',
   'report-table',
   'scheduling',
   'search',

@@ -4,6 +4,7 @@ ui_tests = [
   'command-line',
   'data-table',
   'frames-page',
+  'inspector',
   'runner',
   'search-bar',
   'timeline',

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/inspector/pv-calls-pane.h"
+#include "ui/inspector/pv-fact-list.h"
 #include "ui/inspector/pv-span-facts.h"
 #include "ui/pv-runner.h"
 #include "ui/widgets/pv-empty-pane.h"
@@ -11,35 +13,41 @@ struct _PvInspector
 {
   AdwBin parent_instance;
 
+  PvDocument *document;
   PvRunner *runner;
   GtkStack *stack;
   PvEmptyPane *empty;
   PvSwatch *swatch;
   GtkWidget *title;
-  GtkGrid *grid;
+  GtkBox *content;
+  PvFactList *sections[PV_N_SECTIONS];
+  PvCallsPane *calls;
 };
+
+typedef struct
+{
+  const char *name; /* when it is NULL, the span */
+  PvPick span;
+} Subject;
 
 G_DEFINE_FINAL_TYPE (PvInspector, pv_inspector, ADW_TYPE_BIN)
 
-/* Setting the same text would clear what the user has selected in it. */
-static void
-update_label (GtkWidget *label, const char *text)
+static const char *
+get_heading (const PvSpanFacts *span, PvSection section)
 {
-  if (!g_str_equal (gtk_label_get_text (GTK_LABEL (label)), text))
-    gtk_label_set_text (GTK_LABEL (label), text);
-}
-
-static void
-add_row (PvInspector *self, int row)
-{
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "yalign", 0.0, NULL);
-  GtkWidget *value = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "selectable",
-                                   TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
-
-  gtk_widget_add_css_class (label, "dim-label");
-  gtk_widget_add_css_class (value, "numeric");
-  gtk_grid_attach (self->grid, label, 0, row, 1, 1);
-  gtk_grid_attach (self->grid, value, 1, row, 1, 1);
+  switch (section)
+    {
+    case PV_SECTION_PLACE:
+      return _ ("Context");
+    case PV_SECTION_ARGUMENTS:
+      return _ ("Arguments");
+    case PV_SECTION_PARENT:
+      return _ ("Parent");
+    case PV_SECTION_CHILDREN:
+      return span->has_more_children ? _ ("Largest Children") : _ ("Children");
+    default:
+      return NULL;
+    }
 }
 
 static void
@@ -47,37 +55,35 @@ show_facts (GtkWidget *view, gpointer result)
 {
   PvInspector *self = PV_INSPECTOR (view);
   g_autoptr (PvSpanFacts) span = result;
-  int n_rows;
 
   gtk_stack_set_visible_child_name (self->stack, span != NULL ? "span" : "empty");
   if (span == NULL)
     return;
 
   pv_swatch_set_site (self->swatch, span->site);
-  update_label (self->title, span->title);
-
-  n_rows = (int) span->facts->len;
-  for (int row = 0; row < n_rows; row++)
-    {
-      const PvFact *fact = &g_array_index (span->facts, PvFact, row);
-
-      if (gtk_grid_get_child_at (self->grid, 0, row) == NULL)
-        add_row (self, row);
-      update_label (gtk_grid_get_child_at (self->grid, 0, row), fact->label);
-      update_label (gtk_grid_get_child_at (self->grid, 1, row), fact->value);
-    }
-  while (gtk_grid_get_child_at (self->grid, 0, n_rows) != NULL)
-    gtk_grid_remove_row (self->grid, n_rows);
+  pv_label_update (self->title, span->title);
+  for (int section = 0; section < PV_N_SECTIONS; section++)
+    pv_fact_list_set (self->sections[section], get_heading (span, section),
+                      span->sections[section]);
+  pv_calls_pane_set_call (self->calls, span->call_ns);
+  gtk_widget_set_visible (GTK_WIDGET (self->calls),
+                          span->has_calls
+                              && pv_focus_get_name (pv_document_get_focus (self->document))
+                                     != NULL);
 }
 
 static gpointer
 gather_facts (const PvRunRequest *request)
 {
+  const Subject *subject;
+
   if (request->input == NULL)
     return NULL;
 
-  return pv_span_facts_new (request->snapshot, g_bytes_get_data (request->input, NULL),
-                            request->cancellable);
+  subject = g_bytes_get_data (request->input, NULL);
+  if (subject->name != NULL)
+    return pv_span_facts_new_for_name (request->snapshot, subject->name);
+  return pv_span_facts_new (request->snapshot, &subject->span, request->cancellable);
 }
 
 static const PvAnalysis analysis = {
@@ -87,10 +93,39 @@ static const PvAnalysis analysis = {
   .ignores_scope = TRUE,
 };
 
+/* SPAN may be NULL, for the name in the focus. */
 static void
-selected_span_cb (PvRunner *runner, GParamSpec *pspec G_GNUC_UNUSED, PvDocument *document)
+inspect (PvInspector *self, const PvPick *span)
 {
-  pv_runner_set_input (runner, pv_document_get_selected_span (document), sizeof (PvPick));
+  Subject subject = { 0 };
+
+  if (span != NULL)
+    subject.span = *span;
+  else
+    subject.name = pv_focus_get_name (pv_document_get_focus (self->document));
+  pv_runner_set_input (self->runner, span != NULL || subject.name != NULL ? &subject : NULL, sizeof subject);
+}
+
+static void
+selected_span_cb (PvInspector *self)
+{
+  inspect (self, pv_document_get_selected_span (self->document));
+}
+
+/* The latest choice wins, so another name takes the place of the selected span. */
+static void
+name_cb (PvInspector *self)
+{
+  const char *name = pv_focus_get_name (pv_document_get_focus (self->document));
+  const PvPick *span = pv_document_get_selected_span (self->document);
+  const PvSnapshot *snapshot = pv_document_get_snapshot (self->document);
+
+  if (name == NULL
+      || (span != NULL && pv_snapshot_get_track (snapshot, span->track)->kind == PV_TRACK_ZONES
+          && pv_snapshot_get_site (snapshot, span->key)->name == name))
+    inspect (self, span);
+  else
+    inspect (self, NULL);
 }
 
 GtkWidget *
@@ -98,10 +133,22 @@ pv_inspector_new (PvDocument *document)
 {
   PvInspector *self = g_object_new (PV_TYPE_INSPECTOR, NULL);
 
+  self->document = g_object_ref (document);
   self->runner = pv_runner_new (&analysis, document, GTK_WIDGET (self));
-  g_signal_connect_object (document, "notify::selected-span", G_CALLBACK (selected_span_cb),
-                           self->runner, G_CONNECT_SWAPPED);
-  selected_span_cb (self->runner, NULL, document);
+  for (int section = 0; section < PV_N_SECTIONS; section++)
+    {
+      self->sections[section] = pv_fact_list_new (section >= PV_SECTION_JUMPS ? document : NULL);
+      gtk_box_append (self->content, GTK_WIDGET (self->sections[section]));
+    }
+  self->calls = pv_calls_pane_new (document);
+  gtk_box_insert_child_after (self->content, GTK_WIDGET (self->calls),
+                              GTK_WIDGET (self->sections[PV_SECTION_MAIN]));
+
+  g_signal_connect_object (document, "notify::selected-span", G_CALLBACK (selected_span_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (pv_document_get_focus (document), "notify::name", G_CALLBACK (name_cb),
+                           self, G_CONNECT_SWAPPED);
+  selected_span_cb (self);
   return GTK_WIDGET (self);
 }
 
@@ -109,6 +156,7 @@ static void
 pv_inspector_dispose (GObject *object)
 {
   g_clear_object (&PV_INSPECTOR (object)->runner);
+  g_clear_object (&PV_INSPECTOR (object)->document);
 
   G_OBJECT_CLASS (pv_inspector_parent_class)->dispose (object);
 }
@@ -128,7 +176,7 @@ pv_inspector_class_init (PvInspectorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PvInspector, empty);
   gtk_widget_class_bind_template_child (widget_class, PvInspector, swatch);
   gtk_widget_class_bind_template_child (widget_class, PvInspector, title);
-  gtk_widget_class_bind_template_child (widget_class, PvInspector, grid);
+  gtk_widget_class_bind_template_child (widget_class, PvInspector, content);
 }
 
 static void
@@ -136,5 +184,5 @@ pv_inspector_init (PvInspector *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   pv_empty_pane_set_text (self->empty, _ ("No Zone Selected"),
-                          _ ("Click a zone to inspect it, or drag to measure a range."));
+                          _ ("Click a zone or a row to inspect it, or drag to measure a range."));
 }

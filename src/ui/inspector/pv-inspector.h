@@ -1,4 +1,4 @@
-/* The pane that describes a document's selected span. */
+/* The pane that describes a document's selected span, or the name in its focus. */
 #pragma once
 
 #include <adwaita.h>

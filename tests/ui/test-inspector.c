@@ -1,0 +1,114 @@
+/* The inspector's facts, and its links to the timeline and the tables. */
+#include "model/pv-builder.h"
+#include "pv-test-window.h"
+#include "ui/inspector/pv-facts.h"
+#include "ui/inspector/pv-inspector.h"
+#include "ui/widgets/pv-histogram-view.h"
+
+/* Call N of "Update" starts at N ms and takes N * 10 µs. The last is pre-empted for 20 µs. */
+static PvSnapshot *
+make_capture (void)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  guint32 thread =
+      pv_builder_intern_thread (builder, pv_builder_intern_process (builder, "1"), "1");
+  guint32 track = pv_builder_intern_track (builder, PV_TRACK_ZONES, thread, 0);
+  guint32 update =
+      pv_builder_intern_site (builder, &(PvSite){ .name = "Update", .file = "game.c", .line = 7 });
+  guint32 child = pv_builder_intern_site (builder, &(PvSite){ .name = "<Physics>" });
+
+  pv_builder_set_property (builder, PV_PROPERTY_RUN_METHOD, "exact");
+  for (gint64 call = 1; call <= 10; call++)
+    {
+      pv_builder_begin (builder, track, call * 1000000, update);
+      pv_builder_begin (builder, track, call * 1000000, child);
+      pv_builder_end (builder, track, call * 1000000 + 5000, NULL);
+      pv_builder_end (builder, track, call * 1010000,
+                      &(PvNote){ .text = "{\"bodies\":42}", .text_length = 13 });
+    }
+  pv_builder_add_run (builder,
+                      &(PvRun){ 1000000, 10010000, thread, 1, PV_RUN_END_PREEMPTED, FALSE });
+  pv_builder_add_run (builder,
+                      &(PvRun){ 10030000, 10100000, thread, 3, PV_RUN_END_WAITING, FALSE });
+  return pv_builder_finish (builder);
+}
+
+static void
+test_links (void)
+{
+  g_autoptr (PvSnapshot) snapshot = make_capture ();
+  g_autoptr (PvDocument) document = pv_document_new ();
+  GtkWidget *inspector = pv_inspector_new (document);
+  GtkWindow *window = g_object_new (GTK_TYPE_WINDOW, "title", "Inspector", "default-width", 290,
+                                    "default-height", 950, "child", inspector, NULL);
+  GtkWidget *histogram;
+  PvPick span;
+
+  pv_document_set_snapshot (document, snapshot);
+  pv_test_focus (window);
+  g_assert_true (pv_pick_at (snapshot, 0, 0, 9000000, &span));
+  pv_focus_set_name (pv_document_get_focus (document),
+                     pv_snapshot_get_site (snapshot, span.key)->name);
+  PV_WAIT_UNTIL (pv_test_find_text (inspector, "10 calls, 550 µs in total"));
+
+  histogram = pv_test_find_type (inspector, PV_TYPE_HISTOGRAM_VIEW);
+  PV_WAIT_UNTIL (gtk_widget_get_width (histogram) > 0);
+  pv_test_click_at (histogram, gtk_widget_get_width (histogram) - 2, 40);
+  PV_WAIT_UNTIL (pv_test_find_text (inspector, "1 call of"));
+  pv_test_click_text (inspector, "at 9.00 ms");
+  PV_WAIT_UNTIL (pv_test_find_text (inspector, "Slowest of 10 calls"));
+  g_assert_cmpint (pv_document_get_selected_span (document)->start_ns, ==, 10000000);
+  g_assert_nonnull (pv_test_find_text (inspector, "Pre-empted"));
+  g_assert_nonnull (pv_test_find_text (inspector, "20.0 µs (20.0%)"));
+  g_assert_nonnull (pv_test_find_text (inspector, "1, 3"));
+  g_assert_nonnull (pv_test_find_text (inspector, "game.c:7"));
+  g_assert_nonnull (pv_test_find_text (inspector, "bodies"));
+
+  pv_document_set_selected_span (document, &span);
+  PV_WAIT_UNTIL (pv_test_find_text (inspector, "Slower than 80.0% of 10 calls"));
+  pv_test_click_text (inspector, "<Physics>");
+  PV_WAIT_UNTIL (pv_document_get_selected_span (document)->depth == 1);
+
+  g_assert_true (pv_pick_at (snapshot, pv_snapshot_find_track (snapshot, PV_TRACK_CORE, 3, 0), 0,
+                             10030000, &span));
+  pv_document_set_selected_span (document, &span);
+  pv_test_click_text (inspector, "Show in Its Thread");
+  PV_WAIT_UNTIL (pv_document_get_selected_span (document)->track
+                 == pv_snapshot_find_track (snapshot, PV_TRACK_SCHEDULE, 0, 0));
+  gtk_window_destroy (window);
+}
+
+static void
+check_argument (const char *json, const char *label, const char *value_prefix)
+{
+  g_autoptr (GArray) facts = pv_facts_new ();
+
+  pv_facts_add_arguments (facts, json);
+  g_assert_cmpuint (facts->len, ==, 1);
+  g_assert_cmpstr (g_array_index (facts, PvFact, 0).label, ==, label);
+  g_assert_true (g_str_has_prefix (g_array_index (facts, PvFact, 0).value, value_prefix));
+}
+
+static void
+test_arguments (void)
+{
+  g_autofree char *brackets = g_strnfill (200000, '[');
+  g_autofree char *deep = g_strconcat ("{\"a\":", brackets, NULL);
+
+  check_argument ("{\"id\":18446744073709551616}", "id", "18446744073709551616");
+  check_argument ("{\"a\\n\":\"\\u00e9\"}", "a\\n", "é");
+  check_argument ("{\"on\":true}", "on", "true");
+  check_argument ("{\"at\":[1,2]}", "at", "[1,2]");
+  check_argument ("{\"a\":1,\"b\":", "Text", "{\"a\":1,");
+  check_argument ("plain", "Text", "plain");
+  check_argument (deep, "Text", "{\"a\":[[[");
+}
+
+int
+main (int argc, char **argv)
+{
+  pv_test_app_init (&argc, &argv);
+  g_test_add_func ("/inspector/arguments", test_arguments);
+  g_test_add_func ("/inspector/links", test_links);
+  return pv_test_app_run ();
+}
