@@ -127,7 +127,7 @@ paint_bar (const PvStrip *self, PvCanvas *canvas, PvBox bar, guint32 frame, doub
 
   /* The plot has to stand out from the bars. */
   if (self->series != NULL)
-    color = pv_color_mix (color, palette->background, 128);
+    color = pv_color_mix (color, palette->background, 88);
   bar.y += bar.height - height;
   bar.height = height;
   pv_canvas_fill (canvas, bar,
@@ -213,9 +213,9 @@ paint_selection (const PvStrip *self, PvCanvas *canvas, PvBox plot)
   left = frame_to_x (self, plot, first);
   right = MAX (frame_to_x (self, plot, end), left + 2 * scale);
   pv_canvas_tint (canvas, (PvBox){ plot.x, 0, MAX (left - plot.x, 0), height }, palette->background,
-                  140);
+                  120);
   pv_canvas_tint (canvas, (PvBox){ right, 0, MAX (plot.x + plot.width - right, 0), height },
-                  palette->background, 140);
+                  palette->background, 120);
   pv_canvas_fill (canvas, (PvBox){ left - scale, 0, scale, height }, palette->accent);
   pv_canvas_fill (canvas, (PvBox){ right - scale, 0, scale, height }, palette->accent);
   pv_canvas_fill (canvas, (PvBox){ left, 0, right - left, 2 * scale }, palette->accent);
@@ -237,7 +237,8 @@ paint_legend (const PvStrip *self, PvCanvas *canvas, PvBox plot, PvColor color, 
 {
   int scale = canvas->scale;
   g_autofree char *name = pv_format_name (pv_frame_series_get_site (self->series)->name);
-  g_autofree char *peak = pv_format_duration (peak_ns);
+  g_autofree char *duration = pv_format_duration (peak_ns);
+  g_autofree char *peak = g_strdup_printf (_ ("max %s"), duration);
   int peak_width = pv_canvas_measure_text (canvas, peak, PV_TEXT_SMALL);
   int peak_x = plot.x - 8 * scale - peak_width;
 
