@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'pv-absences.c',
   'pv-call-times.c',
   'pv-call-tree-accumulator.c',
   'pv-call-tree-find.c',
@@ -15,12 +16,17 @@ analysis_sources = files(
   'pv-messages.c',
   'pv-name-calls.c',
   'pv-notices.c',
+  'pv-preemption.c',
   'pv-report-table.c',
+  'pv-schedule.c',
+  'pv-scheduling-report.c',
+  'pv-scheduling.c',
   'pv-scope.c',
   'pv-search.c',
   'pv-stats-report.c',
   'pv-stats.c',
   'pv-sums.c',
+  'pv-thread-times.c',
   'pv-tree-report.c',
   'pv-units.c',
 )

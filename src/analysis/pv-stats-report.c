@@ -6,6 +6,7 @@
 #include "analysis/pv-frames.h"
 #include "analysis/pv-json-writer.h"
 #include "analysis/pv-report-table.h"
+#include "analysis/pv-scheduling-report.h"
 #include "analysis/pv-stats.h"
 #include "analysis/pv-sums.h"
 
@@ -13,7 +14,7 @@ typedef struct
 {
   PvSnapshot *snapshot;
   PvStats *stats;
-  GArray *cores;
+  const PvScheduling *scheduling;
   GHashTable *off_cpu;
   PvFrameStats frames;
   gint64 duration_ns; /* unknown when there are only sums */
@@ -79,23 +80,6 @@ add_json_frame_times (JsonBuilder *json, const PvFrameStats *frames)
   for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
     pv_json_add_integer (json, frame_fields[i].key, get_field (frames, &frame_fields[i]));
   pv_json_add_count (json, "worst_frame", frames->worst_frame);
-  json_builder_end_object (json);
-}
-
-static void
-add_json_cores (JsonBuilder *json, const GArray *cores)
-{
-  pv_json_begin_object (json, "cores");
-  for (guint i = 0; i < cores->len; i++)
-    {
-      const PvCoreTotal *core = &g_array_index (cores, PvCoreTotal, i);
-      g_autofree char *key = g_strdup_printf ("%u", core->core);
-
-      pv_json_begin_object (json, key);
-      pv_json_add_count (json, "intervals", core->intervals);
-      pv_json_add_integer (json, "busy_ns", core->busy_ns);
-      json_builder_end_object (json);
-    }
   json_builder_end_object (json);
 }
 
@@ -207,7 +191,7 @@ write_json (const Figures *figures)
   add_json_summary (json, figures);
   if (figures->frames.count > 0)
     add_json_frame_times (json, &figures->frames);
-  add_json_cores (json, figures->cores);
+  pv_scheduling_report_add_json (figures->scheduling, json);
   pv_json_begin_object (json, "names");
   for (guint32 i = 0; i < n_rows; i++)
     add_json_name (json, figures, &rows[i]);
@@ -292,29 +276,6 @@ write_frames (const PvFrameStats *frames, PvReportTableStyle style, GString *out
 }
 
 static void
-write_cores (const Figures *figures, PvReportTableStyle style, GString *output)
-{
-  g_autoptr (PvReportTable) table = pv_report_table_new (style);
-
-  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "core", _ ("Core"));
-  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "intervals", _ ("Intervals"));
-  pv_report_table_add_column (table, PV_COLUMN_DURATION, "busy_ns", _ ("Busy"));
-  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "share", _ ("Share"));
-  for (guint i = 0; i < figures->cores->len; i++)
-    {
-      const PvCoreTotal *core = &g_array_index (figures->cores, PvCoreTotal, i);
-      g_autofree char *share =
-          pv_format_percent ((double) core->busy_ns / (double) MAX (figures->duration_ns, 1));
-
-      pv_report_table_add_number (table, core->core);
-      pv_report_table_add_number (table, (gint64) core->intervals);
-      pv_report_table_add_number (table, core->busy_ns);
-      pv_report_table_add_text (table, share);
-    }
-  pv_report_table_write (table, output);
-}
-
-static void
 write_summary (const Figures *figures, GString *output)
 {
   guint64 n_zones = pv_stats_get_n_zones (figures->stats);
@@ -362,8 +323,7 @@ write_tables (const Figures *figures, PvReportTableStyle style)
     write_frames (&figures->frames, style, g_string_append_c (output, '\n'));
   if (n_names > 0)
     write_names (figures, style, g_string_append_c (output, '\n'));
-  if (figures->cores->len > 0)
-    write_cores (figures, style, g_string_append_c (output, '\n'));
+  pv_scheduling_report_write (figures->scheduling, style, output);
   return g_string_free (output, FALSE);
 }
 
@@ -372,7 +332,7 @@ pv_stats_report (PvSnapshot *snapshot, const PvScope *scope, PvReportFormat form
                  GCancellable *cancellable)
 {
   g_autoptr (PvStats) stats = pv_stats_new (snapshot, scope, cancellable);
-  g_autoptr (GArray) cores = pv_cores_sum (snapshot, scope, cancellable);
+  g_autoptr (PvScheduling) scheduling = pv_scheduling_new (snapshot, scope, cancellable);
   g_autoptr (GHashTable) off_cpu = pv_cores_sum_off_cpu (snapshot, scope, cancellable);
   PvRange capture = pv_snapshot_get_range (snapshot);
   PvRange range = pv_scope_get_range (scope);
@@ -380,7 +340,7 @@ pv_stats_report (PvSnapshot *snapshot, const PvScope *scope, PvReportFormat form
   Figures figures = {
     .snapshot = snapshot,
     .stats = stats,
-    .cores = cores,
+    .scheduling = scheduling,
     .off_cpu = off_cpu,
     .frames = pv_frames_measure (snapshot, scope),
     .duration_ns = pv_sums_are_all (snapshot) ? PV_AMOUNT_UNKNOWN : MAX (duration_ns, 0),
@@ -388,7 +348,7 @@ pv_stats_report (PvSnapshot *snapshot, const PvScope *scope, PvReportFormat form
     .unit = pv_unit_of_snapshot (snapshot),
   };
 
-  if (stats == NULL || cores == NULL || off_cpu == NULL)
+  if (stats == NULL || scheduling == NULL || off_cpu == NULL)
     return NULL;
   if (format == PV_REPORT_JSON)
     return write_json (&figures);

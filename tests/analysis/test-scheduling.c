@@ -27,6 +27,8 @@ make_capture (GRand *rand, const char *method, PvRange zone, gboolean *absent)
         start_ns, start_ns + g_rand_int_range (rand, 1, 20), thread, 0, PV_RUN_END_PREEMPTED, FALSE
       };
 
+      if (!g_str_equal (method, "exact"))
+        run.end = PV_RUN_END_UNKNOWN;
       for (gint64 t = last_end_ns; t < start_ns; t++)
         absent[t] = TRUE;
       pv_builder_add_run (builder, &run);
