@@ -135,12 +135,6 @@ paint (const PvPainting *painting, const PvLane *lane)
   g_free (row.marks);
 }
 
-static char *
-dup_name (const PvTrack *track)
-{
-  return g_strdup (track->kind == PV_TRACK_MESSAGES ? _ ("Messages") : _ ("Instants"));
-}
-
 static void
 describe (PvSnapshot *snapshot, const PvPick *span, PvTip *tip)
 {
@@ -165,6 +159,5 @@ const PvLaneClass pv_mark_lane_class = {
   .track_kind = PV_TRACK_INSTANTS,
   .row_height = 18,
   .paint = paint,
-  .dup_name = dup_name,
   .describe = describe,
 };

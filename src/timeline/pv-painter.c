@@ -258,6 +258,7 @@ pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArra
   paint_gaps (&painting, PV_NONE, plot.y, plot.height);
   outline_span (&painting, scene->hovered_span, 1, palette->dim_text);
   outline_span (&painting, scene->selected_span, 2, palette->text);
+  pv_paint_overlays (&painting);
   if (scene->layout->n_groups == 0)
     pv_canvas_draw_text (canvas, plot, _ ("There are no zones to show"), PV_TEXT_TITLE,
                          PV_ALIGN_CENTER, palette->dim_text);

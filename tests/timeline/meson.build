@@ -1,6 +1,7 @@
 timeline_tests = [
   'frame-index',
   'layout',
+  'marks',
   'painting',
   'viewport',
 ]
