@@ -22,7 +22,8 @@ static void
 set_up (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 {
   g_autoptr (PvBuilder) builder = pv_builder_new ();
-  guint32 thread = pv_builder_intern_thread (builder, pv_builder_intern_process (builder, "1"), "1");
+  guint32 thread =
+      pv_builder_intern_thread (builder, pv_builder_intern_process (builder, "1"), "1");
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
   GtkWidget *page;
 
@@ -37,7 +38,8 @@ set_up (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   page = pv_frames_page_new (self->document, box);
   gtk_widget_set_vexpand (page, TRUE);
   gtk_box_append (box, page);
-  self->window = g_object_new (GTK_TYPE_WINDOW, "child", box, "default-width", 1000, "default-height", 500, NULL);
+  self->window = g_object_new (GTK_TYPE_WINDOW, "child", box, "default-width", 1000,
+                               "default-height", 500, NULL);
   pv_test_focus (self->window);
   PV_WAIT_UNTIL (pv_test_find_text (self->window, "Frame 30") != NULL);
 }
@@ -54,10 +56,12 @@ tear_down (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 static gboolean
 has_selected (Fixture *self, const char *frames)
 {
-  g_autoptr (PvScope) scope = pv_scope_resolve (self->snapshot, &(PvScopeRequest){ .frames = frames }, NULL);
+  g_autoptr (PvScope) scope =
+      pv_scope_resolve (self->snapshot, &(PvScopeRequest){ .frames = frames }, NULL);
   const PvRange *range = pv_document_get_selected_range (self->document);
 
-  return range != NULL && range->start_ns == scope->range.start_ns && range->end_ns == scope->range.end_ns;
+  return range != NULL && range->start_ns == scope->range.start_ns
+         && range->end_ns == scope->range.end_ns;
 }
 
 static gboolean
@@ -80,7 +84,8 @@ test_select (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   pv_test_xdotool ("mousedown", "1", "mousemove_relative", "--", dx, "0", NULL);
   PV_WAIT_UNTIL (has_selected (self, "3:9"));
   pv_test_xdotool ("mouseup", "1", NULL);
-  PV_WAIT_UNTIL (pv_test_find_text (self->window, "Frame 3") != NULL && pv_test_find_text (self->window, "Frame 30") == NULL);
+  PV_WAIT_UNTIL (pv_test_find_text (self->window, "Frame 3") != NULL
+                 && pv_test_find_text (self->window, "Frame 30") == NULL);
 
   gtk_widget_grab_focus (self->strip);
   pv_test_press ("shift+Right");
@@ -106,7 +111,9 @@ test_worst_and_budget (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   gtk_drop_down_set_selected (pv_test_find_type (self->window, GTK_TYPE_DROP_DOWN), 1);
   g_assert_cmpfloat (gtk_spin_button_get_value (GTK_SPIN_BUTTON (entry)), ==, 60);
   gtk_widget_grab_focus (entry);
-  pv_test_type ("125\n");
+  pv_test_press ("ctrl+a");
+  pv_test_type ("125");
+  pv_test_press ("Return");
   PV_WAIT_UNTIL (pv_test_find_text (self->window, "40 frames") != NULL);
   g_assert_cmpint (pv_document_get_frame_budget_ns (self->document), ==, 8 * MS);
 }

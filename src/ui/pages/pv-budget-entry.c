@@ -54,7 +54,7 @@ value_changed_cb (PvBudgetEntry *self)
 GtkWidget *
 pv_budget_entry_new (PvDocument *document)
 {
-  PvBudgetEntry *self = g_object_new (PV_TYPE_BUDGET_ENTRY, "spacing", 6, NULL);
+  PvBudgetEntry *self = g_object_new (PV_TYPE_BUDGET_ENTRY, "spacing", 6, "margin-start", 12, NULL);
 
   self->document = g_object_ref (document);
   show_budget (self);
