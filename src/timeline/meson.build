@@ -23,6 +23,7 @@ timeline_sources = files(
   'pv-render.c',
   'pv-ruler.c',
   'pv-run-lanes.c',
+  'pv-sightings.c',
   'pv-strip.c',
   'pv-tip.c',
   'pv-viewport.c',

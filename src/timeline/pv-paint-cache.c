@@ -17,6 +17,7 @@ pv_paint_cache_free (PvPaintCache *self)
 {
   pv_flow_index_free (self->flows);
   pv_message_texts_free (self->messages);
+  g_clear_pointer (&self->sightings, pv_sightings_free);
   g_array_unref (self->threads);
   g_array_unref (self->looks);
   g_clear_pointer (&self->snapshot, pv_snapshot_unref);
@@ -31,6 +32,7 @@ set_snapshot (PvPaintCache *self, PvSnapshot *snapshot)
     {
       pv_flow_index_free (self->flows);
       pv_message_texts_free (self->messages);
+      g_clear_pointer (&self->sightings, pv_sightings_free);
       self->flows = pv_flow_index_new ();
       self->messages = pv_message_texts_new ();
     }
@@ -54,11 +56,18 @@ set_snapshot (PvPaintCache *self, PvSnapshot *snapshot)
 void
 pv_paint_cache_update (PvPaintCache *self, const PvScene *scene, const PvPalette *palette)
 {
+  self->is_waiting = FALSE;
   if (scene->snapshot != self->snapshot)
     set_snapshot (self, scene->snapshot);
   else if (palette == self->palette && scene->highlighted_name == self->highlighted_name
            && scene->search == self->search)
     return;
+
+  if (scene->search != self->search
+      || (scene->search == NULL && scene->highlighted_name != self->highlighted_name))
+    g_clear_pointer (&self->sightings, pv_sightings_free);
+  if (self->sightings == NULL && (scene->search != NULL || scene->highlighted_name != NULL))
+    self->sightings = pv_sightings_new (scene->highlighted_name, scene->search);
 
   self->palette = palette;
   self->highlighted_name = scene->highlighted_name;
@@ -69,24 +78,17 @@ pv_paint_cache_update (PvPaintCache *self, const PvScene *scene, const PvPalette
   g_array_set_size (self->looks, pv_snapshot_get_n_sites (self->snapshot));
 }
 
-PvSiteLook
-pv_paint_cache_choose_look (const PvPaintCache *self, const char *name, const char *detail,
-                            PvColor color)
-{
-  gboolean is_highlighted = name == self->highlighted_name;
-
-  if (self->search != NULL && !g_regex_match (self->search, name, 0, NULL)
-      && (*detail == '\0' || !g_regex_match (self->search, detail, 0, NULL)))
-    return (PvSiteLook){ pv_palette_dim (self->palette, color), .dimmed = TRUE };
-  return (PvSiteLook){ is_highlighted ? self->palette->accent : color,
-                       .stands_out = is_highlighted || self->search != NULL };
-}
-
 void
 pv_paint_cache_fill_look (PvPaintCache *self, guint32 site)
 {
   const PvSite *record = pv_snapshot_get_site (self->snapshot, site);
+  PvColor color = pv_palette_get_site_color (self->palette, record);
+  PvSiteLook *look = &g_array_index (self->looks, PvSiteLook, site);
+  gboolean is_highlighted = record->name == self->highlighted_name;
 
-  g_array_index (self->looks, PvSiteLook, site) = pv_paint_cache_choose_look (
-      self, record->name, record->detail, pv_palette_get_site_color (self->palette, record));
+  if (self->search != NULL && !pv_search_matches_site (self->search, record))
+    *look = (PvSiteLook){ pv_palette_dim (self->palette, color), .dimmed = TRUE };
+  else
+    *look = (PvSiteLook){ is_highlighted ? self->palette->accent : color,
+                          .stands_out = is_highlighted || self->search != NULL };
 }

@@ -5,6 +5,7 @@
 #include "timeline/pv-message-texts.h"
 #include "timeline/pv-palette.h"
 #include "timeline/pv-scene.h"
+#include "timeline/pv-sightings.h"
 
 typedef struct
 {
@@ -23,7 +24,9 @@ typedef struct
 {
   PvFlowIndex *flows;
   PvMessageTexts *messages;
-  GArray *threads; /* PvThreadTracks */
+  PvSightings *sightings; /* NULL while nothing stands out */
+  gboolean is_waiting;    /* for them, in the last painting */
+  GArray *threads;        /* PvThreadTracks */
 
   /* Private. */
   GArray *looks;
@@ -38,9 +41,6 @@ void pv_paint_cache_free (PvPaintCache *self);
 /* Call before each painting. */
 void pv_paint_cache_update (PvPaintCache *self, const PvScene *scene, const PvPalette *palette);
 
-/* How something called NAME looks under the search, if it is COLOR without one. */
-PvSiteLook pv_paint_cache_choose_look (const PvPaintCache *self, const char *name,
-                                       const char *detail, PvColor color);
 void pv_paint_cache_fill_look (PvPaintCache *self, guint32 site);
 
 static inline const PvSiteLook *

@@ -15,6 +15,7 @@ typedef struct
   int row_height;
   struct Claim *claims; /* for each visible row */
   PvColor *front;       /* like `columns`, for narrow spans that stand out; or NULL */
+  gboolean is_summary;
 } Raster;
 
 /* The last column that a row has reached, and the longest span in it. */
@@ -101,10 +102,35 @@ rasterize_row (const Raster *self, const PvRows *rows, guint32 row)
 static void
 rasterize (const PvRows *rows, gpointer data)
 {
-  const Raster *self = data;
+  Raster *self = data;
 
+  self->is_summary |= rows->shift > 0;
   for (guint32 row = self->first_row; row < MIN (self->end_row, rows->n_rows); row++)
     rasterize_row (self, rows, row);
+}
+
+static void
+add_sighting (guint32 row, gint64 start_ns, guint32 site, gpointer data)
+{
+  const Raster *self = data;
+
+  bring_to_front (self, row, (int) pv_viewport_time_to_x (&self->painting->viewport, start_ns),
+                  site);
+}
+
+static void
+add_sightings (Raster *self, guint32 track)
+{
+  const PvPainting *painting = self->painting;
+  PvSightings *sightings = self->style->sightings;
+  PvRowsRequest request = { track, painting->viewport.range,
+                            pv_viewport_measure (&painting->viewport, 1) };
+
+  pv_sightings_follow (sightings, painting->scene->snapshot, track,
+                       painting->missing != NULL ? PV_READ_CACHED : PV_READ_BLOCKING);
+  painting->painter->cache->is_waiting |= pv_sightings_is_busy (sightings);
+  for (guint32 row = self->first_row; row < self->end_row; row++)
+    pv_sightings_visit (sightings, request, row, add_sighting, self);
 }
 
 /* An open span ends in stripes, because where it ends is not known. */
@@ -167,10 +193,13 @@ pv_paint_spans (const PvPainting *painting, const PvLane *lane, const PvSpanStyl
   g_array_set_size (painter->columns, n_rows * plot.width * (style->stands_out != NULL ? 2 : 1));
   raster = (Raster){ painting,   style,   (PvColor *) painter->columns->data,
                      first_row,  end_row, top + first_row * row_height,
-                     row_height, claims,  NULL };
+                     row_height, claims,  NULL,
+                     FALSE };
   if (style->stands_out != NULL)
     raster.front = raster.columns + (gsize) n_rows * plot.width;
   pv_painting_visit_view (painting, lane->track, rasterize, &raster);
+  if (raster.is_summary && style->sightings != NULL)
+    add_sightings (&raster, lane->track);
   fill_rows (&raster);
   if (style->shade != NULL && painter->bars->len > 0)
     style->shade (painting, lane, painter->bars);

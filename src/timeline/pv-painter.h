@@ -23,3 +23,6 @@ typedef struct
 /* Costs the pixels, whatever the capture's size. With MISSING, an array of PvRowsRequest, it never
  * reads the disk, and appends what it had to draw coarsely or leave out. */
 void pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArray *missing);
+/* Whether the last painting lacks something that a thread is still looking for: paint again soon.
+ */
+gboolean pv_painter_is_waiting (const PvPainter *self);

@@ -65,3 +65,9 @@ pv_paint_overlays (const PvPainting *painting)
   if (painting->scene->selected_span != NULL)
     pv_paint_flows (painting, painting->scene->selected_span);
 }
+
+gboolean
+pv_painter_is_waiting (const PvPainter *self)
+{
+  return self->cache->is_waiting;
+}

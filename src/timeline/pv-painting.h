@@ -58,6 +58,8 @@ typedef struct
   gboolean (*stands_out) (const PvPainting *painting, guint32 key);
   /* May be NULL. Paints over the bars before they are decorated. */
   void (*shade) (const PvPainting *painting, const PvLane *lane, const GArray *bars);
+  /* May be NULL. Spans that stand out, which the summaries may have left out. */
+  PvSightings *sightings;
 } PvSpanStyle;
 
 /* The visible rows of a lane. A column shared by several spans takes the longest one's colour. */

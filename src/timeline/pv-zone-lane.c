@@ -48,10 +48,11 @@ decorate (const PvPainting *painting, const PvBar *bar)
 static void
 paint (const PvPainting *painting, const PvLane *lane)
 {
-  const PvScene *scene = painting->scene;
-  PvSpanStyle style = { .get_color = get_color, .decorate = decorate };
+  PvSpanStyle style = { .get_color = get_color,
+                        .decorate = decorate,
+                        .sightings = painting->painter->cache->sightings };
 
-  if (scene->search != NULL || scene->highlighted_name != NULL)
+  if (style.sightings != NULL)
     style.stands_out = stands_out;
   if (lane->kind == PV_LANE_ZONES)
     style.shade = pv_paint_off_cpu;

@@ -100,6 +100,51 @@ test_highlight_and_search (void)
 }
 
 static void
+ignore_rows (G_GNUC_UNUSED const PvRows *rows, G_GNUC_UNUSED gpointer data)
+{
+}
+
+/* The summaries lose the short zones, and the last is alone after more than a row can keep. */
+static void
+test_highlight_among_many (void)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  g_autoptr (GArray) missing = g_array_new (FALSE, FALSE, sizeof (PvRowsRequest));
+  g_autoptr (PvPainter) painter = pv_painter_new ();
+  guint32 track = add_zone (builder, "1", "short", 0, 1);
+  g_autoptr (PvSnapshot) snapshot = NULL;
+  g_autoptr (Picture) picture = NULL;
+  PvCanvas canvas;
+  int y;
+
+  for (gint64 i = 1; i < 200000; i++)
+    {
+      add_zone (builder, "1", "long", i * 10, i * 10 + 8);
+      if (i < 40000 || i == 140100)
+        add_zone (builder, "1", "short", i * 10 + 8, i * 10 + 9);
+    }
+  snapshot = pv_builder_finish (builder);
+  picture = picture_new (snapshot, 1);
+  picture->scene.highlighted_name = pv_snapshot_get_site (snapshot, 0)->name;
+  picture->scene.range = (PvRange){ 0, 2000000 };
+  y = find_row (picture, track, 0);
+
+  pv_snapshot_visit_rows (snapshot, track, picture->scene.range, 2000, PV_READ_BLOCKING,
+                          ignore_rows, NULL);
+  do
+    {
+      begin_canvas (picture, &canvas);
+      pv_painter_paint (painter, &canvas, &picture->scene, missing);
+      pv_canvas_end (&canvas);
+    }
+  while (pv_painter_is_waiting (painter));
+  g_assert_cmpint (count_pixels (picture, 0, 200, y + 16, LIGHT->accent), ==, 200);
+  g_assert_cmpint (count_pixels (picture, 202, 1000, y + 16, LIGHT->accent), ==, 2);
+  g_assert_cmphex (get_pixel (picture, 700, y + 16), ==, LIGHT->accent);
+  g_assert_cmpint (count_pixels (picture, 0, 1000, y, RED), >, 990);
+}
+
+static void
 test_scheduling (void)
 {
   g_autoptr (PvBuilder) builder = pv_builder_new ();
@@ -258,6 +303,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/marks/counter", test_counter);
   g_test_add_func ("/marks/highlight-and-search", test_highlight_and_search);
+  g_test_add_func ("/marks/highlight-among-many", test_highlight_among_many);
   g_test_add_func ("/marks/flow-index", test_flow_index);
   g_test_add_func ("/marks/message", test_message);
   g_test_add_func ("/marks/async", test_async);
