@@ -23,6 +23,7 @@ analysis_sources = files(
   'pv-scheduling.c',
   'pv-scope.c',
   'pv-search.c',
+  'pv-stats-accumulator.c',
   'pv-stats-report.c',
   'pv-stats.c',
   'pv-sums.c',

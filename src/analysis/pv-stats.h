@@ -1,4 +1,5 @@
-/* Statistics per zone name. Computing them may read the disk, so keep it off the main thread.
+/* Statistics per zone name, group or thread. Computing them may read the disk, so keep it off the
+ * main thread.
  *
  * A zone that crosses an edge of the scope counts once, with the part that is inside.
  *
@@ -9,12 +10,23 @@
 
 #include "analysis/pv-scope.h"
 #include "analysis/pv-units.h"
+#include "model/pv-pick.h"
+
+/* The calls of a group or a thread are its outermost zones, so nested time counts once. Its self
+ * time is that of all its zones. Sums with no nesting give rows only by name. */
+typedef enum
+{
+  PV_STATS_BY_NAME,
+  PV_STATS_BY_GROUP,
+  PV_STATS_BY_THREAD,
+} PvStatsBy;
 
 typedef struct
 {
-  const char *name;  /* interned by the capture: the same pointer in each of its snapshots */
-  const char *group; /* of `site` */
-  guint32 site;      /* the capture's first with this name */
+  const char *name;  /* a zone's is interned by the capture: the same pointer in each snapshot */
+  const char *group; /* of `site`; empty by thread */
+  guint32 site;      /* the capture's first with this name or group; PV_NONE by thread */
+  guint32 thread;    /* PV_NONE unless by thread */
   guint64 count;     /* calls, folded ones included */
   gint64 total_ns;
   gint64 self_ns;
@@ -25,6 +37,8 @@ typedef struct
   gint64 p99_ns;
   gint64 max_ns;
   gint64 per_frame_ns; /* the time inside the scope's whole frames, over their number; or 0 */
+  gint64 off_cpu_ns;   /* PV_AMOUNT_UNKNOWN until pv_stats_measure_off_cpu() */
+  PvPick slowest;      /* the earliest call of `max_ns`, as cut by the scope; no track for sums */
 } PvStatsRow;
 
 /* Immutable, so any thread may use one. It holds its snapshot. */
@@ -37,8 +51,15 @@ void pv_stats_unref (PvStats *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvStats, pv_stats_unref)
 
+/* Before the statistics are shared, with the SCOPE that made them. It knows only names, on threads
+ * with context switches. FALSE when cancelled. */
+gboolean pv_stats_measure_off_cpu (PvStats *self, const PvScope *scope, GCancellable *cancellable);
+/* The whole zone of ROW's slowest call, at the cost of a pick. FALSE when it has only sums. */
+gboolean pv_stats_pick_slowest (const PvStats *self, const PvStatsRow *row, PvPick *pick);
+
+PvStatsBy pv_stats_get_by (const PvStats *self);
 PvSnapshot *pv_stats_get_snapshot (const PvStats *self);
-/* A row per name with a zone or an aggregate in the scope: largest total first, then by name. */
+/* The rows with a zone or an aggregate in the scope: largest total first, then by name. */
 const PvStatsRow *pv_stats_get_rows (const PvStats *self, guint32 *n_rows);
 /* Whether any row knows the duration at OFFSET in PvStatsRow. TRUE when there are no rows. */
 gboolean pv_stats_knows_field (const PvStats *self, gsize offset);
@@ -56,6 +77,8 @@ void pv_stats_accumulator_free (PvStatsAccumulator *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvStatsAccumulator, pv_stats_accumulator_free)
 
+/* By name at first. A change starts again. */
+void pv_stats_accumulator_set_by (PvStatsAccumulator *self, PvStatsBy by);
 /* Gives what pv_stats_new() would. For the same scope and a later snapshot it reads only the new
  * zones; for anything else it starts again by itself. A cancelled call keeps its progress. */
 PvStats *pv_stats_accumulator_update (PvStatsAccumulator *self, PvSnapshot *snapshot,

@@ -27,6 +27,7 @@ ui_sources = files(
   'pages/pv-messages-page.c',
   'pages/pv-page-deck.c',
   'pages/pv-stats-page.c',
+  'pages/pv-thread-filter.c',
   'pv-application.c',
   'pv-document.c',
   'pv-focus.c',

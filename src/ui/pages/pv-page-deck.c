@@ -9,6 +9,9 @@
 #include "ui/pages/pv-frames-page.h"
 #include "ui/pages/pv-messages-page.h"
 #include "ui/pages/pv-stats-page.h"
+#include "ui/pages/pv-thread-filter.h"
+
+#define MIN_TAB_CHARS 4
 
 static const struct
 {
@@ -31,27 +34,67 @@ struct _PvPageDeck
   PvDocument *document;
   GtkStack *pages;
   GtkStack *tools;
+  GtkWidget *tabs;
+  AdwBin *threads;
   GtkLabel *scope;
   GtkWidget *clear_scope;
 };
 
 G_DEFINE_FINAL_TYPE (PvPageDeck, pv_page_deck, GTK_TYPE_BOX)
 
+/* NULL unless RANGE is exactly a run of frames. */
+static char *
+describe_frames (const PvSnapshot *snapshot, PvRange range)
+{
+  guint32 first = pv_snapshot_find_frame (snapshot, range.start_ns);
+  guint32 last = pv_snapshot_find_frame (snapshot, range.end_ns - 1);
+
+  if (first == PV_NONE || last == PV_NONE
+      || pv_snapshot_get_frame (snapshot, first).start_ns != range.start_ns
+      || pv_snapshot_get_frame (snapshot, last).end_ns != range.end_ns)
+    return NULL;
+  if (first == last)
+    return g_strdup_printf (_ ("Frame %u"), first);
+  return g_strdup_printf (_ ("Frames %u–%u"), first, last);
+}
+
 static void
 show_scope (PvPageDeck *self)
 {
+  const PvSnapshot *snapshot = pv_document_get_snapshot (self->document);
   const PvRange *range = pv_document_get_selected_range (self->document);
   g_autofree char *length = NULL;
+  g_autofree char *frames = NULL;
   g_autofree char *text = NULL;
 
   if (range != NULL)
     {
       length = pv_format_duration (range->end_ns - range->start_ns);
+      frames = snapshot != NULL ? describe_frames (snapshot, *range) : NULL;
       /* Translators: %s is a duration, such as "16.7 ms". */
       text = g_strdup_printf (_ ("Selected %s"), length);
     }
-  gtk_label_set_text (self->scope, text != NULL ? text : _ ("Whole capture"));
+  gtk_label_set_text (self->scope, frames != NULL ? frames
+                                   : text != NULL ? text
+                                                  : _ ("Whole capture"));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->scope), text);
   gtk_widget_set_visible (self->clear_scope, range != NULL);
+}
+
+/* A switcher makes its tabs equally wide and never shortens them, which a narrow bar cannot hold.
+ */
+static void
+loosen_tabs (GtkWidget *switcher)
+{
+  gtk_box_layout_set_homogeneous (GTK_BOX_LAYOUT (gtk_widget_get_layout_manager (switcher)), FALSE);
+  for (GtkWidget *tab = gtk_widget_get_first_child (switcher); tab != NULL;
+       tab = gtk_widget_get_next_sibling (tab))
+    {
+      GtkLabel *label = GTK_LABEL (gtk_button_get_child (GTK_BUTTON (tab)));
+
+      gtk_label_set_ellipsize (label, PANGO_ELLIPSIZE_END);
+      gtk_label_set_width_chars (label, MIN_TAB_CHARS);
+    }
 }
 
 static void
@@ -79,7 +122,11 @@ pv_page_deck_new (PvDocument *document)
 
   g_signal_connect_object (document, "notify::selected-range", G_CALLBACK (show_scope), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "notify::snapshot", G_CALLBACK (show_scope), self,
+                           G_CONNECT_SWAPPED);
   show_scope (self);
+  loosen_tabs (self->tabs);
+  adw_bin_set_child (self->threads, pv_thread_filter_new (document));
   return GTK_WIDGET (self);
 }
 
@@ -102,6 +149,8 @@ pv_page_deck_class_init (PvPageDeckClass *klass)
                                                "/org/example/Profviewer/pages/pv-page-deck.ui");
   gtk_widget_class_bind_template_child (widget_class, PvPageDeck, pages);
   gtk_widget_class_bind_template_child (widget_class, PvPageDeck, tools);
+  gtk_widget_class_bind_template_child (widget_class, PvPageDeck, tabs);
+  gtk_widget_class_bind_template_child (widget_class, PvPageDeck, threads);
   gtk_widget_class_bind_template_child (widget_class, PvPageDeck, scope);
   gtk_widget_class_bind_template_child (widget_class, PvPageDeck, clear_scope);
   gtk_widget_class_bind_template_callback (widget_class, clear_scope_cb);

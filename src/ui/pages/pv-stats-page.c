@@ -12,12 +12,21 @@ struct _PvStatsPage
 {
   AdwBin parent_instance;
 
+  PvDocument *document;
   PvRunner *runner;
   PvStats *stats; /* the table's; NULL until the first result */
   PvDataTable *table;
   PvEmptyPane *empty;
   GtkSpinner *spinner;
+  PvStatsBy by;
+  gboolean must_follow; /* the focus has no row yet, so new rows are searched for it */
 };
+
+typedef struct
+{
+  PvStatsBy by;
+  gboolean with_off_cpu;
+} Input;
 
 G_DEFINE_FINAL_TYPE (PvStatsPage, pv_stats_page, ADW_TYPE_BIN)
 
@@ -25,13 +34,17 @@ G_DEFINE_FINAL_TYPE (PvStatsPage, pv_stats_page, ADW_TYPE_BIN)
 
 enum
 {
-  COLUMN_TOTAL = 2,
-  COLUMN_PER_FRAME = 10
+  COLUMN_GROUP = 1,
+  COLUMN_TOTAL = 3,
+  COLUMN_PER_FRAME = 11,
+  COLUMN_OFF_CPU
 };
 
 static const PvColumn columns[] = {
   { N_ ("Name"), NULL, PV_COLUMN_NAME, FIELD (name) },
-  { N_ ("Count"), N_ ("Number of calls"), PV_COLUMN_COUNT, FIELD (count) },
+  [COLUMN_GROUP] = { N_ ("Group"), NULL, PV_COLUMN_NAME, FIELD (group) },
+  { N_ ("Count"), N_ ("Number of calls. Those of a group or a thread are its outermost zones"),
+    PV_COLUMN_COUNT, FIELD (count) },
   [COLUMN_TOTAL] = { N_ ("Total"), N_ ("Time in all calls, with the zones inside them"),
                      PV_COLUMN_DURATION, FIELD (total_ns) },
   { N_ ("Self"), N_ ("Time in all calls, without the zones inside them"), PV_COLUMN_DURATION,
@@ -44,17 +57,23 @@ static const PvColumn columns[] = {
   { N_ ("Max"), N_ ("The longest call"), PV_COLUMN_DURATION, FIELD (max_ns) },
   [COLUMN_PER_FRAME] = { N_ ("Per Frame"), N_ ("Mean time in a frame, summed over all threads"),
                          PV_COLUMN_DURATION, FIELD (per_frame_ns) },
+  [COLUMN_OFF_CPU] = { N_ ("Off CPU"), N_ ("The part of the total when its thread was not running"),
+                       PV_COLUMN_DURATION, FIELD (off_cpu_ns) },
 };
 
 static guint64
-get_key (gconstpointer row)
+get_key (gconstpointer data)
 {
-  return ((const PvStatsRow *) row)->site;
+  const PvStatsRow *row = data;
+
+  return (guint64) row->thread << 32 | row->site;
 }
 
 static const PvSite *
 get_site (gconstpointer row, gpointer stats)
 {
+  if (pv_stats_get_by (stats) != PV_STATS_BY_NAME)
+    return NULL;
   return pv_snapshot_get_site (pv_stats_get_snapshot (stats), ((const PvStatsRow *) row)->site);
 }
 
@@ -80,12 +99,17 @@ explain_emptiness (PvStatsPage *self)
     pv_empty_pane_set_text (self->empty, _ ("Measuring…"), "");
   else if (n_rows > 0)
     pv_empty_pane_set_text (self->empty, _ ("No Matching Names"), _ ("Try a shorter filter."));
+  else if (pv_sums_are_all (pv_stats_get_snapshot (self->stats))
+           && pv_stats_get_by (self->stats) != PV_STATS_BY_NAME
+           && !pv_sums_are_nested (pv_stats_get_snapshot (self->stats)))
+    pv_empty_pane_set_text (self->empty, _ ("Only Names Are Known"),
+                            _ ("The report does not say which zones are inside which."));
   else if (pv_sums_are_all (pv_stats_get_snapshot (self->stats)))
     pv_empty_pane_set_text (self->empty, _ ("No Rows"),
                             _ ("The report has nothing measured to show."));
   else if (pv_snapshot_count_zones (pv_stats_get_snapshot (self->stats)) > 0)
     pv_empty_pane_set_text (self->empty, _ ("No Zones in the Selection"),
-                            _ ("Select another range, or clear the selection."));
+                            _ ("Select another range or other threads."));
   else
     pv_empty_pane_set_text (self->empty, _ ("No Zones"),
                             _ ("Mark the program’s work with PV_ZONE to see it measured here."));
@@ -100,26 +124,160 @@ new_accumulator (void)
 static gpointer
 measure (const PvRunRequest *request)
 {
-  return pv_stats_accumulator_update (request->state, request->snapshot, request->scope,
-                                      request->cancellable);
+  const Input *input = g_bytes_get_data (request->input, NULL);
+  g_autoptr (PvStats) stats = NULL;
+
+  pv_stats_accumulator_set_by (request->state, input->by);
+  stats = pv_stats_accumulator_update (request->state, request->snapshot, request->scope,
+                                       request->cancellable);
+  if (stats == NULL
+      || (input->with_off_cpu
+          && !pv_stats_measure_off_cpu (stats, request->scope, request->cancellable)))
+    return NULL;
+  return g_steal_pointer (&stats);
+}
+
+/* Time off the CPU takes a walk of its own, so it is measured only while its column shows. */
+static void
+update_input (PvStatsPage *self)
+{
+  Input input = { self->by, pv_data_table_is_column_shown (self->table, COLUMN_OFF_CPU) };
+
+  pv_runner_set_input (self->runner, &input, sizeof input);
+}
+
+/* By name, the row of the highlighted name; otherwise that of the selected zone. */
+static gboolean
+is_focused (PvStatsPage *self, const PvStatsRow *row)
+{
+  const PvSnapshot *snapshot = pv_document_get_snapshot (self->document);
+  const PvPick *span = pv_document_get_selected_span (self->document);
+  const PvTrack *track = span != NULL ? pv_snapshot_get_track (snapshot, span->track) : NULL;
+
+  if (pv_stats_get_by (self->stats) == PV_STATS_BY_NAME)
+    return row->name == pv_focus_get_name (pv_document_get_focus (self->document));
+  if (track == NULL || track->kind != PV_TRACK_ZONES)
+    return FALSE;
+  if (pv_stats_get_by (self->stats) == PV_STATS_BY_THREAD)
+    return row->thread == track->owner;
+  return row->group == pv_snapshot_get_site (snapshot, span->key)->group;
+}
+
+static void
+follow_focus (PvStatsPage *self)
+{
+  guint32 n_rows = 0;
+  const PvStatsRow *rows = self->stats != NULL ? pv_stats_get_rows (self->stats, &n_rows) : NULL;
+
+  self->must_follow = TRUE;
+  for (guint32 i = 0; i < n_rows; i++)
+    if (is_focused (self, &rows[i]))
+      {
+        self->must_follow = FALSE;
+        pv_data_table_select_key (self->table, get_key (&rows[i]));
+        return;
+      }
+  pv_data_table_unselect (self->table);
+}
+
+static void
+follow_span_cb (PvStatsPage *self)
+{
+  if (self->by != PV_STATS_BY_NAME)
+    follow_focus (self);
+}
+
+static gboolean
+has_schedules (const PvSnapshot *snapshot)
+{
+  for (guint32 i = 0; i < pv_snapshot_get_n_tracks (snapshot); i++)
+    if (pv_snapshot_get_track (snapshot, i)->kind == PV_TRACK_SCHEDULE)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+has_groups (const PvStats *stats)
+{
+  guint32 n_rows;
+  const PvStatsRow *rows = pv_stats_get_rows (stats, &n_rows);
+
+  for (guint32 i = 0; i < n_rows; i++)
+    if (*rows[i].group != '\0')
+      return TRUE;
+  return FALSE;
+}
+
+static void
+show_known_columns (PvStatsPage *self)
+{
+  const PvStats *stats = self->stats;
+  gboolean by_name = pv_stats_get_by (stats) == PV_STATS_BY_NAME;
+
+  pv_data_table_set_column_visible (self->table, COLUMN_GROUP, by_name && has_groups (stats));
+  for (guint i = COLUMN_TOTAL; i < COLUMN_PER_FRAME; i++)
+    pv_data_table_set_column_visible (self->table, i,
+                                      pv_stats_knows_field (stats, columns[i].offset));
+  pv_data_table_set_column_visible (self->table, COLUMN_PER_FRAME,
+                                    pv_stats_get_n_frames (stats) > 0);
+  pv_data_table_set_column_visible (self->table, COLUMN_OFF_CPU,
+                                    by_name && has_schedules (pv_stats_get_snapshot (stats)));
 }
 
 static void
 show_stats (GtkWidget *view, gpointer stats)
 {
   PvStatsPage *self = PV_STATS_PAGE (view);
+  PvSnapshot *snapshot = pv_stats_get_snapshot (stats);
   guint32 n_rows;
   const PvStatsRow *rows = pv_stats_get_rows (stats, &n_rows);
+  gboolean keeps_keys =
+      self->stats != NULL && pv_stats_get_by (self->stats) == pv_stats_get_by (stats);
 
   self->stats = stats;
   pv_data_table_set_rows (self->table, rows, n_rows, stats, (GDestroyNotify) pv_stats_unref);
-  pv_data_table_set_unit (self->table, pv_unit_of_snapshot (pv_stats_get_snapshot (stats)));
-  for (guint i = COLUMN_TOTAL; i < COLUMN_PER_FRAME; i++)
-    pv_data_table_set_column_visible (self->table, i,
-                                      pv_stats_knows_field (stats, columns[i].offset));
-  pv_data_table_set_column_visible (self->table, COLUMN_PER_FRAME,
-                                    pv_stats_get_n_frames (stats) > 0);
+  pv_data_table_set_unit (self->table, pv_unit_of_snapshot (snapshot));
+  show_known_columns (self);
+  gtk_widget_action_set_enabled (view, "stats.go-to-slowest",
+                                 pv_snapshot_count_zones (snapshot) > 0);
+  if (self->must_follow || !keeps_keys)
+    follow_focus (self);
   explain_emptiness (self);
+}
+
+static gboolean
+shows_this_capture (PvStatsPage *self)
+{
+  const PvSnapshot *snapshot = pv_document_get_snapshot (self->document);
+
+  return snapshot != NULL
+         && pv_snapshot_is_same_capture (snapshot, pv_stats_get_snapshot (self->stats));
+}
+
+static void
+row_selected_cb (PvStatsPage *self, const PvStatsRow *row)
+{
+  self->must_follow = FALSE;
+  if (pv_stats_get_by (self->stats) == PV_STATS_BY_NAME && shows_this_capture (self))
+    pv_focus_set_name (pv_document_get_focus (self->document), row != NULL ? row->name : NULL);
+}
+
+static void
+go_to_slowest (PvStatsPage *self, const PvStatsRow *row)
+{
+  PvPick pick;
+
+  if (row != NULL && shows_this_capture (self) && pv_stats_pick_slowest (self->stats, row, &pick))
+    pv_document_reveal_span (self->document, &pick);
+}
+
+static void
+go_to_slowest_cb (GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                  GVariant *unused G_GNUC_UNUSED)
+{
+  PvStatsPage *self = PV_STATS_PAGE (widget);
+
+  go_to_slowest (self, pv_data_table_get_selected (self->table));
 }
 
 static void
@@ -150,6 +308,28 @@ clear_filter_cb (GtkEditable *entry)
   gtk_editable_set_text (entry, "");
 }
 
+static void
+by_changed_cb (PvStatsPage *self, GParamSpec *property G_GNUC_UNUSED, GtkDropDown *choice)
+{
+  self->by = (PvStatsBy) gtk_drop_down_get_selected (choice);
+  update_input (self);
+}
+
+static GtkWidget *
+new_by_choice (PvStatsPage *self)
+{
+  const char *labels[] = { [PV_STATS_BY_NAME] = _ ("By Name"),
+                           [PV_STATS_BY_GROUP] = _ ("By Group"),
+                           [PV_STATS_BY_THREAD] = _ ("By Thread"),
+                           NULL };
+  GtkWidget *choice = gtk_drop_down_new_from_strings (labels);
+
+  gtk_widget_set_tooltip_text (choice, _ ("What Each Row Sums Up"));
+  g_signal_connect_object (choice, "notify::selected", G_CALLBACK (by_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  return choice;
+}
+
 GtkWidget *
 pv_stats_page_new (PvDocument *document, GtkBox *tools)
 {
@@ -161,9 +341,18 @@ pv_stats_page_new (PvDocument *document, GtkBox *tools)
                            G_CONNECT_SWAPPED);
   g_signal_connect (filter, "stop-search", G_CALLBACK (clear_filter_cb), NULL);
   gtk_box_append (tools, GTK_WIDGET (self->spinner));
+  gtk_box_append (tools, new_by_choice (self));
   gtk_box_append (tools, filter);
 
   self->runner = pv_runner_new (&analysis, document, GTK_WIDGET (self));
+  self->document = g_object_ref (document);
+  update_input (self);
+  g_signal_connect_object (self->table, "columns-changed", G_CALLBACK (update_input), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (pv_document_get_focus (document), "notify::name",
+                           G_CALLBACK (follow_focus), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "notify::selected-span", G_CALLBACK (follow_span_cb), self,
+                           G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 
@@ -172,7 +361,13 @@ pv_stats_page_dispose (GObject *object)
 {
   PvStatsPage *self = PV_STATS_PAGE (object);
 
+  if (self->document != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (pv_document_get_focus (self->document), self);
+      g_signal_handlers_disconnect_by_data (self->document, self);
+    }
   g_clear_object (&self->runner);
+  g_clear_object (&self->document);
   g_clear_object (&self->spinner);
 
   G_OBJECT_CLASS (pv_stats_page_parent_class)->dispose (object);
@@ -182,14 +377,23 @@ static void
 pv_stats_page_class_init (PvStatsPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = pv_stats_page_dispose;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "stats.go-to-slowest", NULL,
+                                   go_to_slowest_cb);
 }
 
 static void
 pv_stats_page_init (PvStatsPage *self)
 {
   GtkOverlay *overlay = GTK_OVERLAY (gtk_overlay_new ());
+  g_autoptr (GMenu) menu = g_menu_new ();
 
   self->table = pv_data_table_new (&table_spec);
+  pv_data_table_set_column_chosen (self->table, COLUMN_GROUP, FALSE);
+  pv_data_table_set_column_chosen (self->table, COLUMN_OFF_CPU, FALSE);
+  g_menu_append (menu, _ ("Go to _Slowest Call"), "stats.go-to-slowest");
+  pv_data_table_add_menu_section (self->table, G_MENU_MODEL (menu));
+  g_signal_connect_swapped (self->table, "row-selected", G_CALLBACK (row_selected_cb), self);
+  g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (go_to_slowest), self);
   self->empty = g_object_new (PV_TYPE_EMPTY_PANE, NULL);
   self->spinner = g_object_ref_sink (GTK_SPINNER (gtk_spinner_new ()));
   gtk_overlay_set_child (overlay, GTK_WIDGET (self->table));
