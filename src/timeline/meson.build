@@ -2,6 +2,8 @@ timeline_sources = files(
   'pv-arrangement.c',
   'pv-canvas.c',
   'pv-counter-lane.c',
+  'pv-flame-scene.c',
+  'pv-flame.c',
   'pv-flow-index.c',
   'pv-frame-index.c',
   'pv-hit.c',

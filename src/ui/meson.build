@@ -49,6 +49,8 @@ ui_sources = files(
   'widgets/pv-data-table-menus.c',
   'widgets/pv-data-table.c',
   'widgets/pv-empty-pane.c',
+  'widgets/pv-flame-input.c',
+  'widgets/pv-flame-view.c',
   'widgets/pv-histogram-view.c',
   'widgets/pv-places.c',
   'widgets/pv-row-order.c',

@@ -1,5 +1,6 @@
 analysis_tests = [
   'aggregates',
+  'call-tree-views',
   'call-tree',
   'frames',
   'histogram',

@@ -3,6 +3,7 @@ ui_tests = [
   'capture-changes',
   'command-line',
   'data-table',
+  'flame',
   'frames-page',
   'inspector',
   'runner',
