@@ -27,6 +27,7 @@ sum_runs (guint32 core, const GArray *totals, const PvScope *scope)
     {
       const PvTotal *total = &g_array_index (totals, PvTotal, i);
 
+      sum.all_busy_ns = pv_add_saturated (sum.all_busy_ns, total->total_ns);
       if (pv_scope_has_thread (scope, pv_run_key_get_id (total->key)))
         {
           sum.intervals += total->count;

@@ -8,6 +8,7 @@ typedef struct
   guint32 core;
   guint64 intervals;
   gint64 busy_ns;
+  gint64 all_busy_ns; /* with the threads outside the scope */
 } PvCoreTotal;
 
 /* An array of PvCoreTotal by ascending core, without the cores that ran nothing; NULL when

@@ -80,6 +80,9 @@ add_json_frame_times (JsonBuilder *json, const PvFrameStats *frames)
   for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
     pv_json_add_integer (json, frame_fields[i].key, get_field (frames, &frame_fields[i]));
   pv_json_add_count (json, "worst_frame", frames->worst_frame);
+  pv_json_add_integer (json, "slowest_percent_ns", frames->slowest_percent_ns);
+  json_builder_add_double_value (json_builder_set_member_name (json, "low_1_percent_fps"),
+                                 pv_frame_stats_get_low_fps (frames));
   json_builder_end_object (json);
 }
 
@@ -261,17 +264,22 @@ static void
 write_frames (const PvFrameStats *frames, PvReportTableStyle style, GString *output)
 {
   g_autoptr (PvReportTable) table = pv_report_table_new (style);
+  /* Translators: frames per second. */
+  g_autofree char *low = g_strdup_printf (_ ("%.1f fps"), pv_frame_stats_get_low_fps (frames));
 
   pv_report_table_add_column (table, PV_COLUMN_INTEGER, "frames", _ ("Frames"));
   for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
     pv_report_table_add_column (table, PV_COLUMN_DURATION, frame_fields[i].key,
                                 _ (frame_fields[i].title));
   pv_report_table_add_column (table, PV_COLUMN_INTEGER, "worst_frame", _ ("Worst Frame"));
+  /* xgettext:no-c-format */
+  pv_report_table_add_column (table, PV_COLUMN_INTEGER, "low_1_percent_fps", _ ("1% Low"));
 
   pv_report_table_add_number (table, frames->count);
   for (gsize i = 0; i < G_N_ELEMENTS (frame_fields); i++)
     pv_report_table_add_number (table, get_field (frames, &frame_fields[i]));
   pv_report_table_add_number (table, frames->worst_frame);
+  pv_report_table_add_text (table, low);
   pv_report_table_write (table, output);
 }
 

@@ -22,6 +22,7 @@ ui_sources = files(
   'pages/pv-call-tree-query.c',
   'pages/pv-call-tree-rows.c',
   'pages/pv-cores-page.c',
+  'pages/pv-cores-tables.c',
   'pages/pv-flame-page.c',
   'pages/pv-frames-page.c',
   'pages/pv-messages-page.c',

@@ -5,6 +5,7 @@ analysis_tests = [
   'frames',
   'histogram',
   'name-calls',
+  'preemption',
   'report-table',
   'scheduling',
   'search',

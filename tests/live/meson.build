@@ -11,7 +11,7 @@ subject_exe = executable('subject', 'subject.c', dependencies: [profviewer_stati
 foreach name : live_tests
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'pv-live-test.c',
-               dependencies: [support_dep, live_dep], override_options: test_options),
+               dependencies: [support_dep, live_dep, analysis_dep], override_options: test_options),
     suite: 'live', env: test_env, protocol: 'tap', timeout: 120, depends: [subject_exe, demo_exe],
   )
 endforeach

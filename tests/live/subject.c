@@ -5,15 +5,19 @@
 #include <linux/perf_event.h>
 #include <profviewer.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "subject.h"
 
 #define NOBODY 65534
+#define SPIN_NS 150000000
+#define NAP_US 200000
 
 static bool
 may_watch_switches (void)
@@ -77,6 +81,49 @@ run_frames (void)
     }
 }
 
+static void *
+spin (void *barrier)
+{
+  struct timespec used = { 0 };
+
+  PV_THREAD_NAME ("Rival");
+  pthread_barrier_wait (barrier);
+  PV_ZONE_BEGIN ("Contend");
+  PV_ZONE_BEGIN ("Spin");
+  while (used.tv_sec == 0 && used.tv_nsec < SPIN_NS)
+    clock_gettime (CLOCK_THREAD_CPUTIME_ID, &used);
+  PV_ZONE_END ();
+  PV_ZONE_END ();
+  return NULL;
+}
+
+/* Two busy threads share one core, and then this one sleeps. */
+static void
+contend (void)
+{
+  pthread_t rivals[2];
+  pthread_barrier_t barrier;
+  pthread_attr_t pinned;
+  cpu_set_t cores;
+
+  CPU_ZERO (&cores);
+  CPU_SET (sched_getcpu (), &cores);
+  pthread_attr_init (&pinned);
+  pthread_attr_setaffinity_np (&pinned, sizeof cores, &cores);
+  pthread_barrier_init (&barrier, NULL, 2);
+  for (int i = 0; i < 2; i++)
+    if (pthread_create (&rivals[i], &pinned, spin, &barrier) != 0)
+      abort ();
+  for (int i = 0; i < 2; i++)
+    pthread_join (rivals[i], NULL);
+  pthread_barrier_destroy (&barrier);
+  pthread_attr_destroy (&pinned);
+
+  PV_ZONE_BEGIN ("Nap");
+  usleep (NAP_US);
+  PV_ZONE_END ();
+}
+
 int
 main (void)
 {
@@ -92,6 +139,8 @@ main (void)
   for (int command; (command = getchar ()) != EOF;)
     if (command == SUBJECT_RUN)
       run_frames ();
+    else if (command == SUBJECT_CONTEND)
+      contend ();
     else if (command == SUBJECT_BEGIN)
       PV_ZONE_BEGIN ("Held");
     else if (command == SUBJECT_END)

@@ -10,4 +10,5 @@ enum
   SUBJECT_RUN = 'r',
   SUBJECT_BEGIN = 'b',
   SUBJECT_END = 'e',
+  SUBJECT_CONTEND = 'c',
 };

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 
+#include "analysis/pv-scheduling.h"
 #include "model/pv-pvcap.h"
 #include "pv-live-test.h"
 #include "subject.h"
@@ -150,6 +151,69 @@ test_context_switches (void)
 }
 
 static void
+assert_nap_is_off_cpu (PvSnapshot *snapshot)
+{
+  g_autoptr (GHashTable) sums = pv_cores_sum_off_cpu (snapshot, NULL, NULL);
+  gint64 total_ns = pv_test_sum (snapshot, PV_TRACK_ZONES, "Nap").total_ns;
+  gint64 off_cpu_ns = 0;
+
+  for (guint32 site = 0; site < pv_snapshot_get_n_sites (snapshot); site++)
+    if (g_str_equal (pv_snapshot_get_site (snapshot, site)->name, "Nap"))
+      off_cpu_ns =
+          *(gint64 *) g_hash_table_lookup (sums, pv_snapshot_get_site (snapshot, site)->name);
+  g_test_message ("Off the CPU for %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " ns", off_cpu_ns,
+                  total_ns);
+  g_assert_cmpint (off_cpu_ns, >, total_ns * 9 / 10);
+  g_assert_cmpint (off_cpu_ns, <=, total_ns);
+}
+
+static void
+assert_rivals_are_preempted (PvSnapshot *snapshot)
+{
+  g_autoptr (PvScheduling) scheduling = pv_scheduling_new (snapshot, NULL, NULL);
+  const PvPreemptedZone *worst = (const PvPreemptedZone *) scheduling->zones->data;
+  guint n_rivals = 0;
+
+  for (guint i = 0; i < scheduling->threads->len; i++)
+    {
+      const PvThreadTimes *times = &g_array_index (scheduling->threads, PvThreadTimes, i);
+
+      if (!g_str_equal (times->name, "Rival"))
+        continue;
+      n_rivals++;
+      g_test_message ("Ran for %" G_GINT64_FORMAT " ns, pre-empted for %" G_GINT64_FORMAT,
+                      times->running_ns, times->preempted_ns);
+      g_assert_cmpint (times->preempted_ns, >, times->running_ns / 4);
+      g_assert_cmpint (times->preemptions, >, 0);
+      g_assert_cmpint (times->migrations, ==, 0);
+    }
+  g_assert_cmpuint (n_rivals, ==, 2);
+  g_assert_cmpuint (scheduling->zones->len, >=, 2);
+  g_assert_cmpstr (worst->name, ==, "Spin");
+  g_assert_cmpuint (worst->calls, ==, 2);
+}
+
+static void
+test_sleep_and_preemption (void)
+{
+  Subject subject = start_subject (NULL);
+  g_autoptr (PvConnection) connection = watch (&subject, (PvConnectionOptions){ 0 });
+  PvSnapshot *snapshot;
+
+  command (&subject, SUBJECT_CONTEND);
+  end_subject (&subject);
+  snapshot = pv_test_wait_for_end (connection, PV_CONNECTION_ENDED);
+  if (!subject.has_switches)
+    {
+      g_test_skip ("The kernel does not report context switches to this user");
+      return;
+    }
+
+  assert_nap_is_off_cpu (snapshot);
+  assert_rivals_are_preempted (snapshot);
+}
+
+static void
 test_zone_edges (void)
 {
   Subject subject = start_subject ((const char *[]){ "PROFVIEWER_SCHEDULING", "edges", NULL });
@@ -225,6 +289,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/recording/whole-run", test_whole_run);
   g_test_add_func ("/recording/context-switches", test_context_switches);
+  g_test_add_func ("/recording/sleep-and-preemption", test_sleep_and_preemption);
   g_test_add_func ("/recording/zone-edges", test_zone_edges);
   g_test_add_func ("/recording/viewer-first", test_viewer_first);
   g_test_add_func ("/recording/leave-and-return", test_leave_and_return);

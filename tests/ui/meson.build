@@ -2,6 +2,7 @@ ui_tests = [
   'call-tree-page',
   'capture-changes',
   'command-line',
+  'cores',
   'data-table',
   'flame',
   'frames-page',

@@ -1,0 +1,160 @@
+#include "ui/pages/pv-cores-tables.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/pv-schedule.h"
+
+typedef struct
+{
+  guint64 core;
+  double use;
+  gint64 busy_ns;
+  gint64 idle_ns;
+} CoreRow;
+
+enum
+{
+  CORE_COLUMN_IDLE = 3,
+  THREAD_COLUMN_PREEMPTED = 2,
+  THREAD_COLUMN_MIGRATIONS = 6
+};
+
+static const PvColumn core_columns[] = {
+  { N_ ("Core"), NULL, PV_COLUMN_COUNT, offsetof (CoreRow, core) },
+  { N_ ("Use"), N_ ("The share of the range that the chosen threads ran on this core"),
+    PV_COLUMN_SHARE_BAR, offsetof (CoreRow, use) },
+  { N_ ("Busy"), N_ ("Time that the chosen threads ran on this core"), PV_COLUMN_DURATION,
+    offsetof (CoreRow, busy_ns) },
+  [CORE_COLUMN_IDLE] = { N_ ("Idle"), N_ ("Time with no thread of any program"), PV_COLUMN_DURATION,
+                         offsetof (CoreRow, idle_ns) },
+};
+
+static const PvColumn thread_columns[] = {
+  { N_ ("Thread"), NULL, PV_COLUMN_NAME, offsetof (PvThreadTimes, name) },
+  { N_ ("Running"), N_ ("Time on a core"), PV_COLUMN_DURATION,
+    offsetof (PvThreadTimes, running_ns) },
+  [THREAD_COLUMN_PREEMPTED] = { N_ ("Pre-empted"),
+                                N_ ("Time ready to run, after its core was taken away"),
+                                PV_COLUMN_DURATION, offsetof (PvThreadTimes, preempted_ns) },
+  { N_ ("Waiting"), N_ ("Time from sleeping or blocking until it ran again"), PV_COLUMN_DURATION,
+    offsetof (PvThreadTimes, waiting_ns) },
+  { N_ ("Switches"), N_ ("How often it left a core"), PV_COLUMN_COUNT,
+    offsetof (PvThreadTimes, switches) },
+  { N_ ("Pre-emptions"), N_ ("How often its core was taken away"), PV_COLUMN_COUNT,
+    offsetof (PvThreadTimes, preemptions) },
+  [THREAD_COLUMN_MIGRATIONS] = { N_ ("Migrations"), N_ ("How often it went on with another core"),
+                                 PV_COLUMN_COUNT, offsetof (PvThreadTimes, migrations) },
+};
+
+static const PvColumn zone_columns[] = {
+  { N_ ("Name"), NULL, PV_COLUMN_NAME, offsetof (PvPreemptedZone, name) },
+  { N_ ("Time Lost"), N_ ("Time pre-empted while this was the innermost zone"), PV_COLUMN_DURATION,
+    offsetof (PvPreemptedZone, lost_ns) },
+  { N_ ("With Children"), N_ ("Time pre-empted in this zone or those inside it"),
+    PV_COLUMN_DURATION, offsetof (PvPreemptedZone, inclusive_ns) },
+  { N_ ("Calls Hit"), N_ ("Calls that were pre-empted as the innermost zone"), PV_COLUMN_COUNT,
+    offsetof (PvPreemptedZone, calls) },
+  { N_ ("Worst Call"), N_ ("The most that one call lost. Double-click a row to go there"),
+    PV_COLUMN_DURATION, offsetof (PvPreemptedZone, worst_ns) },
+};
+
+static guint64
+get_core_key (gconstpointer row)
+{
+  return ((const CoreRow *) row)->core;
+}
+
+guint32
+pv_cores_tables_get_thread (gconstpointer row)
+{
+  return ((const PvThreadTimes *) row)->thread;
+}
+
+static guint64
+get_thread_key (gconstpointer row)
+{
+  return pv_cores_tables_get_thread (row);
+}
+
+static guint64
+get_zone_key (gconstpointer row)
+{
+  return GPOINTER_TO_SIZE (((const PvPreemptedZone *) row)->name);
+}
+
+static const PvSite *
+get_zone_site (gconstpointer row, gpointer scheduling)
+{
+  return pv_snapshot_get_site (((PvScheduling *) scheduling)->snapshot,
+                               ((const PvPreemptedZone *) row)->site);
+}
+
+PvCoresTables
+pv_cores_tables_new (void)
+{
+  static const PvDataTableSpec cores = {
+    .columns = core_columns,
+    .n_columns = G_N_ELEMENTS (core_columns),
+    .sort_column = 1,
+    .row_size = sizeof (CoreRow),
+    .get_key = get_core_key,
+  };
+  static const PvDataTableSpec threads = {
+    .columns = thread_columns,
+    .n_columns = G_N_ELEMENTS (thread_columns),
+    .sort_column = 1,
+    .row_size = sizeof (PvThreadTimes),
+    .get_key = get_thread_key,
+  };
+  static const PvDataTableSpec zones = {
+    .columns = zone_columns,
+    .n_columns = G_N_ELEMENTS (zone_columns),
+    .sort_column = 1,
+    .row_size = sizeof (PvPreemptedZone),
+    .get_key = get_zone_key,
+    .get_site = get_zone_site,
+  };
+
+  return (PvCoresTables){ pv_data_table_new (&cores), pv_data_table_new (&threads),
+                          pv_data_table_new (&zones) };
+}
+
+static void
+show_cores (PvDataTable *table, const PvScheduling *scheduling)
+{
+  CoreRow *rows = g_new (CoreRow, scheduling->cores->len);
+
+  for (guint i = 0; i < scheduling->cores->len; i++)
+    {
+      const PvCoreTotal *core = &g_array_index (scheduling->cores, PvCoreTotal, i);
+
+      rows[i] =
+          (CoreRow){ core->core, (double) core->busy_ns / (double) MAX (scheduling->duration_ns, 1),
+                     core->busy_ns, scheduling->duration_ns - core->all_busy_ns };
+    }
+  pv_data_table_set_rows (table, rows, scheduling->cores->len, rows, g_free);
+  pv_data_table_set_column_visible (table, CORE_COLUMN_IDLE,
+                                    pv_schedule_is_system_wide (scheduling->snapshot));
+}
+
+/* A count column cannot say "unknown", so the switches show only when every thread has them. */
+static void
+show_threads (PvDataTable *table, PvScheduling *scheduling)
+{
+  pv_data_table_set_rows (table, scheduling->threads->data, scheduling->threads->len,
+                          pv_scheduling_ref (scheduling), (GDestroyNotify) pv_scheduling_unref);
+  for (guint i = THREAD_COLUMN_PREEMPTED; i < THREAD_COLUMN_MIGRATIONS; i++)
+    pv_data_table_set_column_visible (table, i,
+                                      thread_columns[i].kind == PV_COLUMN_COUNT
+                                          ? scheduling->n_exact == scheduling->threads->len
+                                          : scheduling->n_exact > 0);
+}
+
+void
+pv_cores_tables_show (const PvCoresTables *self, PvScheduling *scheduling)
+{
+  show_cores (self->cores, scheduling);
+  show_threads (self->threads, scheduling);
+  pv_data_table_set_rows (self->zones, scheduling->zones->data, scheduling->zones->len,
+                          pv_scheduling_ref (scheduling), (GDestroyNotify) pv_scheduling_unref);
+}
