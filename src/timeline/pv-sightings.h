@@ -2,7 +2,7 @@
  * walks the tracks for the others. It follows one capture as it grows. */
 #pragma once
 
-#include "model/pv-rows.h"
+#include "timeline/pv-painter.h"
 
 typedef struct PvSightings PvSightings;
 
