@@ -80,6 +80,15 @@ pv_strip_find_frame (const PvStrip *self, double x)
   if (self->width < self->n_shown * SLACK_PIXELS && nearby != PV_NONE
       && pv_frame_index_is_slow (self->frames, nearby))
     return nearby;
+  if (self->series != NULL && self->width < self->n_shown)
+    {
+      guint32 first, last;
+
+      pv_strip_find_run (self, x - SLACK_PIXELS, x + SLACK_PIXELS, &first, &last);
+      nearby = pv_frame_series_find_peak (self->series, first, last + 1);
+      if (nearby != PV_NONE)
+        return nearby;
+    }
   return find_slowest (self, x, x + 1);
 }
 
@@ -238,19 +247,21 @@ paint_legend (const PvStrip *self, PvCanvas *canvas, PvBox plot, PvColor color, 
   int scale = canvas->scale;
   g_autofree char *name = pv_format_name (pv_frame_series_get_site (self->series)->name);
   g_autofree char *duration = pv_format_duration (peak_ns);
-  g_autofree char *peak = g_strdup_printf (_ ("max %s"), duration);
-  int peak_width = pv_canvas_measure_text (canvas, peak, PV_TEXT_SMALL);
-  int peak_x = plot.x - 8 * scale - peak_width;
+  g_autofree char *peak = g_strdup_printf (_ ("Peaks at %s"), duration);
+  const char *lines[] = { name, peak };
 
-  pv_canvas_fill (canvas, (PvBox){ 8 * scale, 8 * scale, 10 * scale, 3 * scale }, color);
-  pv_canvas_draw_text (canvas, (PvBox){ 23 * scale, 0, peak_x - 29 * scale, 18 * scale }, name,
-                       PV_TEXT_SMALL, PV_ALIGN_START, canvas->palette->text);
-  pv_canvas_draw_text (canvas, (PvBox){ peak_x, 0, peak_width, 18 * scale }, peak, PV_TEXT_SMALL,
-                       PV_ALIGN_END, canvas->palette->text);
+  /* Above and below the labels of the bars' scale. */
+  for (int i = 0; i < 2; i++)
+    {
+      int y = i * (PV_STRIP_HEIGHT - 18) * scale;
+
+      pv_canvas_fill (canvas, (PvBox){ 8 * scale, y + 8 * scale, 10 * scale, 2 * scale }, color);
+      pv_canvas_draw_text (canvas, (PvBox){ 23 * scale, y, plot.x - 29 * scale, 18 * scale },
+                           lines[i], PV_TEXT_SMALL, PV_ALIGN_START, canvas->palette->text);
+    }
 }
 
-/* A line in steps through each column's highest frame. The peak in view is level with the legend,
- * which gives its time. */
+/* A line in steps through each column's highest frame. The peak in view reaches the top. */
 static void
 paint_series (const PvStrip *self, PvCanvas *canvas, PvBox plot)
 {
@@ -258,7 +269,7 @@ paint_series (const PvStrip *self, PvCanvas *canvas, PvBox plot)
   int scale = canvas->scale;
   PvColor color =
       pv_color_mix (pv_palette_get_site_color (palette, pv_frame_series_get_site (self->series)),
-                    palette->text, 56);
+                    palette->text, 96);
   gint64 top_ns =
       MAX (find_peak_ns (self, 0, self->width), find_peak_ns (self, self->width - 1, self->width));
   int bottom = plot.y + plot.height - 2 * scale;

@@ -29,7 +29,8 @@ void pv_strip_constrain (PvStrip *self);
 void pv_strip_zoom (PvStrip *self, double x, double factor);
 /* Moves as little as it can to show some of the visible range. */
 void pv_strip_reveal_visible (PvStrip *self);
-/* The frame whose bar is at X, or a slow one right beside it, or PV_NONE. */
+/* The frame whose bar is at X, or PV_NONE. Where bars are thin, a slow one right beside it wins,
+ * and after that the plot's peak there. */
 guint32 pv_strip_find_frame (const PvStrip *self, double x);
 /* The frames that the columns from LEFT to RIGHT show, in either order and held within the strip.
  * There is at least one frame. */
