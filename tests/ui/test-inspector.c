@@ -3,6 +3,7 @@
 #include "pv-test-window.h"
 #include "ui/inspector/pv-facts.h"
 #include "ui/inspector/pv-inspector.h"
+#include "ui/inspector/pv-span-facts.h"
 #include "ui/widgets/pv-histogram-view.h"
 
 /* Call N of "Update" starts at N ms and takes N * 10 µs. The last is pre-empted for 20 µs. */
@@ -49,7 +50,7 @@ test_links (void)
   g_assert_true (pv_pick_at (snapshot, 0, 0, 9000000, &span));
   pv_focus_set_name (pv_document_get_focus (document),
                      pv_snapshot_get_site (snapshot, span.key)->name);
-  PV_WAIT_UNTIL (pv_test_find_text (inspector, "10 calls, 550 µs in total"));
+  PV_WAIT_UNTIL (pv_test_find_text (inspector, "10 calls\n550 µs in total"));
 
   histogram = pv_test_find_type (inspector, PV_TYPE_HISTOGRAM_VIEW);
   PV_WAIT_UNTIL (gtk_widget_get_width (histogram) > 0);
@@ -104,11 +105,55 @@ test_arguments (void)
   check_argument (deep, "Text", "{\"a\":[[[");
 }
 
+static void
+check_last_span (PvSnapshot *snapshot, guint32 track, PvSection section, guint index,
+                 const char *value)
+{
+  g_autoptr (PvSpanFacts) facts = NULL;
+  PvPick span;
+
+  g_assert_true (pv_pick_previous (snapshot, track, 0, PV_MAX_TIME_NS, &span));
+  facts = pv_span_facts_new (snapshot, &span, NULL);
+  g_assert_cmpuint (facts->sections[section]->len, >, index);
+  g_assert_cmpstr (g_array_index (facts->sections[section], PvFact, index).value, ==, value);
+}
+
+static void
+test_other_spans (void)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  g_autoptr (PvSnapshot) snapshot = NULL;
+  guint32 process = pv_builder_intern_process (builder, "1");
+  guint32 site = pv_builder_intern_site (builder, &(PvSite){ .name = "Heap" });
+  guint32 counter = pv_builder_intern_track (builder, PV_TRACK_COUNTER, process, site);
+  guint32 tracks[] = { pv_builder_intern_track (builder, PV_TRACK_MESSAGES, PV_NONE, 0),
+                       pv_builder_intern_track (builder, PV_TRACK_INSTANTS, PV_NONE, 0),
+                       pv_builder_intern_track (builder, PV_TRACK_ASYNC, process, 0) };
+
+  pv_builder_add_sample (builder, counter, 10, 1234567);
+  pv_builder_add_sample (builder, counter, 20, 1234560);
+  for (gsize i = 0; i < G_N_ELEMENTS (tracks); i++)
+    {
+      pv_builder_begin (builder, tracks[i], 15, site);
+      pv_builder_end (builder, tracks[i], i == 2 ? 18 : 15,
+                      &(PvNote){ .text = "{\"a\":1}", .text_length = 7 });
+    }
+  snapshot = pv_builder_finish (builder);
+
+  check_last_span (snapshot, counter, PV_SECTION_MAIN, 0, "1234560");
+  check_last_span (snapshot, counter, PV_SECTION_MAIN, 1, "-7");
+  check_last_span (snapshot, tracks[0], PV_SECTION_MAIN, 0, "{\"a\":1}");
+  check_last_span (snapshot, tracks[1], PV_SECTION_ARGUMENTS, 0, "1");
+  check_last_span (snapshot, tracks[2], PV_SECTION_MAIN, 0, "3 ns");
+  check_last_span (snapshot, tracks[2], PV_SECTION_ARGUMENTS, 0, "1");
+}
+
 int
 main (int argc, char **argv)
 {
   pv_test_app_init (&argc, &argv);
   g_test_add_func ("/inspector/arguments", test_arguments);
+  g_test_add_func ("/inspector/other-spans", test_other_spans);
   g_test_add_func ("/inspector/links", test_links);
   return pv_test_app_run ();
 }

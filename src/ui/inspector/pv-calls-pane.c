@@ -69,8 +69,8 @@ describe_calls (const PvCallTimes *times, gint64 call_ns)
     return describe_rank (times, call_ns, row.median_ns);
   mean = pv_format_duration (row.mean_ns);
   /* Translators: a number of calls, then two durations. */
-  return g_strdup_printf (ngettext ("%s call, %s in total, %s on average",
-                                    "%s calls, %s in total, %s on average", times->count),
+  return g_strdup_printf (ngettext ("%s call\n%s in total, %s on average",
+                                    "%s calls\n%s in total, %s on average", times->count),
                           count, total, mean);
 }
 
@@ -140,7 +140,9 @@ show_calls (GtkWidget *view, gpointer result)
   self->calls = calls;
   pv_label_update (self->heading, is_scoped ? _ ("Calls in the Selection") : _ ("All Calls"));
   pv_histogram_view_set_series (self->histogram, PV_SERIES_MAIN, has_calls ? &calls->times : NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->histogram), has_calls);
+  /* Its room is kept while the calls are read, so that what is below moves less. */
+  gtk_widget_set_visible (GTK_WIDGET (self->histogram), has_calls || calls == NULL);
+  gtk_widget_set_child_visible (GTK_WIDGET (self->histogram), has_calls);
   gtk_widget_set_visible (gtk_widget_get_parent (self->hint), has_calls);
   gtk_widget_set_sensitive (self->logarithmic, has_calls);
   if (has_calls)
@@ -186,7 +188,8 @@ scroll_to_list (PvCallsPane *self)
       || !gtk_widget_translate_coordinates (GTK_WIDGET (self), window, 0, 0, NULL, &top))
     return;
   scroll = gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (window));
-  gtk_adjustment_set_value (scroll, gtk_adjustment_get_value (scroll) + MAX (top - SCROLL_MARGIN, 0));
+  gtk_adjustment_set_value (scroll,
+                            gtk_adjustment_get_value (scroll) + MAX (top - SCROLL_MARGIN, 0));
 }
 
 static void

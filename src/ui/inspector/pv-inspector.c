@@ -19,6 +19,7 @@ struct _PvInspector
   PvEmptyPane *empty;
   PvSwatch *swatch;
   GtkWidget *title;
+  GtkScrolledWindow *scroller;
   GtkBox *content;
   PvFactList *sections[PV_N_SECTIONS];
   PvCallsPane *calls;
@@ -61,15 +62,17 @@ show_facts (GtkWidget *view, gpointer result)
     return;
 
   pv_swatch_set_site (self->swatch, span->site);
+  /* Going through the calls of one name keeps their list in place. */
+  if (!g_str_equal (gtk_label_get_text (GTK_LABEL (self->title)), span->title))
+    gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
   pv_label_update (self->title, span->title);
   for (int section = 0; section < PV_N_SECTIONS; section++)
     pv_fact_list_set (self->sections[section], get_heading (span, section),
                       span->sections[section]);
   pv_calls_pane_set_call (self->calls, span->call_ns);
-  gtk_widget_set_visible (GTK_WIDGET (self->calls),
-                          span->has_calls
-                              && pv_focus_get_name (pv_document_get_focus (self->document))
-                                     != NULL);
+  gtk_widget_set_visible (
+      GTK_WIDGET (self->calls),
+      span->has_calls && pv_focus_get_name (pv_document_get_focus (self->document)) != NULL);
 }
 
 static gpointer
@@ -103,7 +106,8 @@ inspect (PvInspector *self, const PvPick *span)
     subject.span = *span;
   else
     subject.name = pv_focus_get_name (pv_document_get_focus (self->document));
-  pv_runner_set_input (self->runner, span != NULL || subject.name != NULL ? &subject : NULL, sizeof subject);
+  pv_runner_set_input (self->runner, span != NULL || subject.name != NULL ? &subject : NULL,
+                       sizeof subject);
 }
 
 static void
@@ -176,6 +180,7 @@ pv_inspector_class_init (PvInspectorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PvInspector, empty);
   gtk_widget_class_bind_template_child (widget_class, PvInspector, swatch);
   gtk_widget_class_bind_template_child (widget_class, PvInspector, title);
+  gtk_widget_class_bind_template_child (widget_class, PvInspector, scroller);
   gtk_widget_class_bind_template_child (widget_class, PvInspector, content);
 }
 

@@ -129,11 +129,18 @@ add_cpu_time (PvSpanFacts *self, guint32 thread, const PvPick *span, GCancellabl
 static void
 add_origin (PvSpanFacts *self, const PvSite *site)
 {
-  g_autofree char *source =
-      site->line > 0 ? g_strdup_printf ("%s:%u", site->file, site->line) : NULL;
+  /* The capture may come from a system with either separator. */
+  const char *file = site->file + strlen (site->file);
+  g_autofree char *source = NULL;
+
+  while (file > site->file && file[-1] != '/' && file[-1] != '\\')
+    file--;
+  source = site->line > 0 ? g_strdup_printf ("%s:%u", file, site->line) : g_strdup (file);
 
   add_text (self, _ ("Detail"), site->detail);
-  add_text (self, _ ("Source"), source != NULL ? source : site->file);
+  add_text (self, _ ("Source"), source);
+  if (file > site->file)
+    pv_facts_add_text (self->sections[PV_SECTION_PLACE], _ ("File"), site->file);
   pv_facts_add_text (self->sections[PV_SECTION_PLACE], _ ("Group"), site->group);
 }
 
@@ -232,6 +239,21 @@ add_lane_jump (PvSpanFacts *self, const char *label, PvTrackKind kind, guint32 o
 }
 
 static void
+add_core_jumps (PvSpanFacts *self, const PvPick *span)
+{
+  guint32 core = pv_run_key_get_id (span->key);
+
+  if (!pv_run_key_is_off (span->key))
+    {
+      add_lane_jump (self, _ ("Show on Its Core"), PV_TRACK_CORE, core, span->start_ns);
+      return;
+    }
+  add_lane_jump (self, _ ("Show Its Last Run on the Core"), PV_TRACK_CORE, core,
+                 span->start_ns - 1);
+  add_lane_jump (self, _ ("Show What Took the Core"), PV_TRACK_CORE, core, span->start_ns);
+}
+
+static void
 describe_sample (PvSpanFacts *self, const PvPick *span)
 {
   PvPick before;
@@ -313,12 +335,7 @@ pv_span_facts_new (PvSnapshot *snapshot, const PvPick *span, GCancellable *cance
       break;
     case PV_TRACK_SCHEDULE:
       describe_run (self, track->owner, pv_run_key_get_id (span->key), span);
-      if (pv_run_key_is_off (span->key))
-        add_lane_jump (self, _ ("Show What Took the Core"), PV_TRACK_CORE,
-                       pv_run_key_get_id (span->key), span->start_ns);
-      else
-        add_lane_jump (self, _ ("Show on Its Core"), PV_TRACK_CORE, pv_run_key_get_id (span->key),
-                       span->start_ns);
+      add_core_jumps (self, span);
       break;
     case PV_TRACK_CORE:
       describe_run (self, pv_run_key_get_id (span->key), track->owner, span);
