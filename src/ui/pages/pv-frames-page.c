@@ -74,7 +74,7 @@ static const PvColumn columns[] = {
   COLUMN (N_ ("Time"), N_ ("How long the frame took"), PV_COLUMN_DURATION, duration_ns),
   COLUMN (N_ ("Over Budget"), N_ ("By how much it missed the budget"), PV_COLUMN_DURATION,
           over_budget_ns),
-  COLUMN (N_ ("Start"), N_ ("From the start of the capture"), PV_COLUMN_TIME, start_ns),
+  COLUMN (N_ ("Start"), N_ ("From the start of the capture"), PV_COLUMN_DURATION, start_ns),
 };
 
 static guint64

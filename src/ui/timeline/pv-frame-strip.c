@@ -405,6 +405,28 @@ add_controllers (PvFrameStrip *self)
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (pinch));
 }
 
+static gboolean
+take_focus (GtkWidget *widget, G_GNUC_UNUSED GVariant *arguments, G_GNUC_UNUSED gpointer data)
+{
+  gboolean has_focus = gtk_widget_grab_focus (widget);
+
+  g_object_set (gtk_widget_get_root (widget), "focus-visible", TRUE, NULL);
+  return has_focus;
+}
+
+/* A click leaves the keyboard with the timeline, so the strip has a key of its own. */
+static void
+add_focus_shortcut (PvFrameStrip *self)
+{
+  GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER (gtk_shortcut_controller_new ());
+
+  gtk_shortcut_controller_set_scope (keys, GTK_SHORTCUT_SCOPE_GLOBAL);
+  gtk_shortcut_controller_add_shortcut (
+      keys, gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_b, GDK_CONTROL_MASK),
+                              gtk_callback_action_new (take_focus, NULL, NULL)));
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (keys));
+}
+
 static void
 pv_frame_strip_init (PvFrameStrip *self)
 {
@@ -429,4 +451,5 @@ pv_frame_strip_init (PvFrameStrip *self)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Frame times"), -1);
   add_controllers (self);
+  add_focus_shortcut (self);
 }
