@@ -141,7 +141,7 @@ test_children (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/name-calls/reference", test_calls);
   g_test_add_func ("/children/reference", test_children);
   return g_test_run ();

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pv-children.h"
+#include "analysis/pv-schedule.h"
 #include "analysis/pv-units.h"
 #include "model/pv-totals.h"
 
@@ -89,7 +90,9 @@ static void
 add_cpu_time (PvSpanFacts *self, guint32 thread, const PvPick *span, GCancellable *cancellable)
 {
   guint32 track = pv_snapshot_find_track (self->snapshot, PV_TRACK_SCHEDULE, thread, 0);
-  const char *method = pv_snapshot_get_property (self->snapshot, PV_PROPERTY_RUN_METHOD);
+  guint32 zones = pv_snapshot_find_track (self->snapshot, PV_TRACK_ZONES, thread, 0);
+  PvRange last;
+  PvRunEnd cause;
   g_autoptr (GArray) totals = NULL;
   gboolean is_used[PV_MAX_CORES] = { FALSE };
   gint64 by_end_ns[4] = { 0 };
@@ -99,7 +102,7 @@ add_cpu_time (PvSpanFacts *self, guint32 thread, const PvPick *span, GCancellabl
   if (track != PV_NONE)
     totals = pv_snapshot_sum (self->snapshot, track, (PvRange){ span->start_ns, span->end_ns },
                               cancellable);
-  if (totals == NULL || totals->len == 0)
+  if (totals == NULL)
     return;
 
   for (guint i = 0; i < totals->len; i++)
@@ -113,8 +116,17 @@ add_cpu_time (PvSpanFacts *self, guint32 thread, const PvPick *span, GCancellabl
         is_used[pv_run_key_get_id (total->key)] = TRUE;
     }
 
+  if (pv_schedule_find_last_absence (self->snapshot, track, zones, &last, &cause))
+    {
+      gint64 last_ns =
+          MAX (MIN (last.end_ns, span->end_ns) - MAX (last.start_ns, span->start_ns), 0);
+
+      off_ns += last_ns;
+      by_end_ns[cause] += last_ns;
+    }
+
   /* The other methods cannot tell when a thread left its core. */
-  if (g_strcmp0 (method, "exact") == 0)
+  if (on_ns + off_ns > 0 && pv_schedule_is_exact (self->snapshot, track))
     {
       add_share (self, _ ("On CPU"), on_ns, span);
       add_share (self, _ ("Off CPU"), off_ns, span);
