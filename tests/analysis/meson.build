@@ -10,6 +10,7 @@ analysis_tests = [
   'scheduling',
   'search',
   'statistics',
+  'stats-by',
   'units',
 ]
 

@@ -24,3 +24,9 @@ if build_viewer and can_show_windows
   benchmark('window', xvfb_run, args: [window_args, program],
             env: test_env, depends: make_trace, verbose: true, timeout: 600)
 endif
+
+if build_viewer
+  benchmark('table', executable('bench-table', 'bench-table.c', dependencies: [bench_dep, ui_dep],
+                                override_options: test_options),
+            env: test_env, verbose: true)
+endif

@@ -111,7 +111,8 @@ pv_test_capture_new (guint32 seed, const PvTestShape *shape)
     {
       g_autofree char *name = g_strdup_printf ("zone %u", i);
 
-      pv_builder_intern_site (builder, &(PvSite){ .name = name });
+      pv_builder_intern_site (builder,
+                              &(PvSite){ .name = name, .group = i % 3 == 0 ? "thirds" : "rest" });
     }
   for (guint32 i = 0; i < shape->n_threads; i++)
     {

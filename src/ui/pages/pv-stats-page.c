@@ -8,6 +8,12 @@
 #include "ui/widgets/pv-data-table.h"
 #include "ui/widgets/pv-empty-pane.h"
 
+typedef struct
+{
+  PvStatsBy by;
+  gboolean with_off_cpu;
+} Input;
+
 struct _PvStatsPage
 {
   AdwBin parent_instance;
@@ -19,14 +25,9 @@ struct _PvStatsPage
   PvEmptyPane *empty;
   GtkSpinner *spinner;
   PvStatsBy by;
+  Input input;          /* the runner's */
   gboolean must_follow; /* the focus has no row yet, so new rows are searched for it */
 };
-
-typedef struct
-{
-  PvStatsBy by;
-  gboolean with_off_cpu;
-} Input;
 
 G_DEFINE_FINAL_TYPE (PvStatsPage, pv_stats_page, ADW_TYPE_BIN)
 
@@ -143,6 +144,9 @@ update_input (PvStatsPage *self)
 {
   Input input = { self->by, pv_data_table_is_column_shown (self->table, COLUMN_OFF_CPU) };
 
+  if (input.by == self->input.by && input.with_off_cpu == self->input.with_off_cpu)
+    return;
+  self->input = input;
   pv_runner_set_input (self->runner, &input, sizeof input);
 }
 
@@ -346,7 +350,7 @@ pv_stats_page_new (PvDocument *document, GtkBox *tools)
 
   self->runner = pv_runner_new (&analysis, document, GTK_WIDGET (self));
   self->document = g_object_ref (document);
-  update_input (self);
+  pv_runner_set_input (self->runner, &self->input, sizeof self->input);
   g_signal_connect_object (self->table, "columns-changed", G_CALLBACK (update_input), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (pv_document_get_focus (document), "notify::name",

@@ -6,6 +6,7 @@
 #define NUMBER_CHARS 9
 #define PERCENT_CHARS 6
 #define BAR_WIDTH 48
+#define SCROLLBAR_MARGIN 8
 
 static gboolean
 is_first (const PvTableColumn *column)
@@ -38,6 +39,7 @@ fill_cell (const PvTableColumn *column, GtkListItem *item)
       gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (gtk_widget_get_prev_sibling (label)),
                                      share > 0 ? share : 0);
     }
+  gtk_widget_set_margin_end (cell, column->is_last ? SCROLLBAR_MARGIN : 0);
   text = pv_column_format_from (column->spec, row, self->unit, self->origin_ns);
   gtk_inscription_set_text (GTK_INSCRIPTION (label), text);
 }

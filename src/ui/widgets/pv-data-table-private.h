@@ -10,6 +10,8 @@ typedef struct
   const PvColumn *spec;
   GtkColumnViewColumn *view_column;
   GHashTable *bound_items;
+  GtkWidget *title;
+  gboolean is_last;      /* of those shown */
   GSimpleAction *chosen; /* its state is the user's wish; it is enabled while the page allows */
 } PvTableColumn;
 
@@ -38,7 +40,9 @@ struct _PvDataTable
   char *filter;
   const PvColumn *sort_column;
   gboolean is_reversed;
-  guint64 selected_key; /* kept while the filter hides its row */
+  guint64 selected_key;    /* kept while the filter hides its row */
+  guint selected_position; /* its place may not exist yet */
+  guint grow_source;
   gboolean has_selection;
   gboolean is_updating;
   guint scroll_frames; /* for how many more frames the selected row is kept in view */

@@ -5,6 +5,9 @@
 
 /* A list knows where a new row is only once it has been laid out. */
 #define SCROLL_FRAMES 2
+/* GTK builds widgets for about 200 rows, which takes too long for one turn of the main loop. */
+#define MAX_ROW_WIDGETS 210
+#define ROWS_AT_ONCE 24
 
 static guint row_activated_signal;
 static guint row_selected_signal;
@@ -32,13 +35,40 @@ list_rows (PvDataTable *self)
   pv_rows_sort (self->shown, self->sort_column, self->is_reversed);
 }
 
+/* Whether there is more to do. */
+static gboolean
+resize_places (PvDataTable *self)
+{
+  guint n_places = g_list_model_get_n_items (G_LIST_MODEL (self->places));
+
+  n_places =
+      MIN (n_places < MAX_ROW_WIDGETS ? n_places + ROWS_AT_ONCE : G_MAXUINT, self->shown->len);
+  self->is_updating = TRUE;
+  pv_places_resize (self->places, n_places);
+  gtk_single_selection_set_selected (self->selection, self->selected_position < n_places
+                                                          ? self->selected_position
+                                                          : GTK_INVALID_LIST_POSITION);
+  self->is_updating = FALSE;
+  return n_places < self->shown->len;
+}
+
+static gboolean
+grow_cb (gpointer data)
+{
+  PvDataTable *self = data;
+
+  if (resize_places (self))
+    return G_SOURCE_CONTINUE;
+  self->grow_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
 static void
 show_selection (PvDataTable *self)
 {
-  self->is_updating = TRUE;
-  pv_places_resize (self->places, self->shown->len);
-  gtk_single_selection_set_selected (self->selection, find_selected (self));
-  self->is_updating = FALSE;
+  self->selected_position = find_selected (self);
+  if (resize_places (self) && self->grow_source == 0)
+    self->grow_source = g_idle_add (grow_cb, self);
 }
 
 void
@@ -76,11 +106,13 @@ sorter_changed_cb (PvDataTable *self)
 static void
 selected_cb (PvDataTable *self)
 {
-  gconstpointer row = pv_data_table_get_selected (self);
+  guint position = gtk_single_selection_get_selected (self->selection);
+  gconstpointer row = pv_data_table_get_shown (self, position);
 
   if (self->is_updating)
     return;
 
+  self->selected_position = position;
   self->has_selection = row != NULL;
   if (row != NULL)
     self->selected_key = self->spec->get_key (row);
@@ -95,7 +127,7 @@ activate_cb (PvDataTable *self, guint position)
 
 /* GTK has no call to give a title a tooltip, or to align it. Reversing its box puts the text over
  * the figures, with the sort arrow before it. */
-static void
+static GtkWidget *
 dress_newest_title (PvDataTable *self, const PvColumn *spec)
 {
   GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
@@ -105,6 +137,7 @@ dress_newest_title (PvDataTable *self, const PvColumn *spec)
     gtk_widget_set_tooltip_text (title, _ (spec->tooltip));
   if (spec->kind != PV_COLUMN_NAME)
     gtk_widget_set_direction (gtk_widget_get_first_child (title), GTK_TEXT_DIR_RTL);
+  return title;
 }
 
 static void
@@ -116,12 +149,31 @@ add_column (PvDataTable *self, PvTableColumn *column, const PvColumn *spec)
   g_autoptr (GtkColumnViewColumn) view_column =
       gtk_column_view_column_new (_ (spec->title), factory);
 
-  *column = (PvTableColumn){ self, spec, view_column, g_hash_table_new (NULL, NULL), NULL };
+  *column =
+      (PvTableColumn){ self, spec, view_column, g_hash_table_new (NULL, NULL), NULL, FALSE, NULL };
   gtk_column_view_column_set_sorter (view_column, sorter);
   gtk_column_view_column_set_expand (view_column, spec->kind == PV_COLUMN_NAME);
   gtk_column_view_column_set_resizable (view_column, TRUE);
   gtk_column_view_append_column (self->view, view_column);
-  dress_newest_title (self, spec);
+  column->title = dress_newest_title (self, spec);
+}
+
+/* CSS cannot tell the last one: hidden titles stay in place, and a cell shown later comes last. */
+static void
+mark_last_column (PvDataTable *self)
+{
+  gboolean is_found = FALSE;
+
+  for (guint i = self->spec->n_columns; i-- > 0;)
+    {
+      PvTableColumn *column = &self->columns[i];
+
+      column->is_last = !is_found && gtk_column_view_column_get_visible (column->view_column);
+      is_found |= column->is_last;
+      (column->is_last ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (column->title,
+                                                                                  "last");
+    }
+  pv_data_table_refill_cells (self);
 }
 
 static void
@@ -141,6 +193,7 @@ pv_data_table_new (const PvDataTableSpec *spec)
   for (guint i = 0; i < spec->n_columns; i++)
     add_column (self, &self->columns[i], &spec->columns[i]);
   pv_data_table_add_menus (self);
+  mark_last_column (self);
 
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed",
                             G_CALLBACK (sorter_changed_cb), self);
@@ -204,6 +257,7 @@ pv_table_column_update_visible (PvTableColumn *column)
   if (visible == gtk_column_view_column_get_visible (column->view_column))
     return;
   gtk_column_view_column_set_visible (column->view_column, visible);
+  mark_last_column (self);
   if (!visible && self->sort_column == column->spec)
     sort_as_at_first (self);
   g_signal_emit (self, columns_changed_signal, 0);
@@ -238,7 +292,7 @@ scroll_tick_cb (GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED, gpointer 
       if (position != GTK_INVALID_LIST_POSITION)
         gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->view)),
                                     "list.scroll-to-item", "u", position);
-      if (--self->scroll_frames > 0)
+      if (self->grow_source != 0 || --self->scroll_frames > 0)
         return G_SOURCE_CONTINUE;
     }
   self->scroll_tick = 0;
@@ -286,7 +340,7 @@ pv_data_table_get_shown (PvDataTable *self, guint position)
 gconstpointer
 pv_data_table_get_selected (PvDataTable *self)
 {
-  return pv_data_table_get_shown (self, gtk_single_selection_get_selected (self->selection));
+  return pv_data_table_get_shown (self, self->selected_position);
 }
 
 static void
@@ -294,6 +348,7 @@ pv_data_table_dispose (GObject *object)
 {
   PvDataTable *self = PV_DATA_TABLE (object);
 
+  g_clear_handle_id (&self->grow_source, g_source_remove);
   if (self->view != NULL)
     {
       g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self);
@@ -347,6 +402,7 @@ pv_data_table_init (PvDataTable *self)
   self->shown = g_ptr_array_new ();
   self->places = g_object_new (PV_TYPE_PLACES, NULL);
   self->filter = g_strdup ("");
+  self->selected_position = GTK_INVALID_LIST_POSITION;
   self->selection = gtk_single_selection_new (G_LIST_MODEL (self->places));
   gtk_single_selection_set_autoselect (self->selection, FALSE);
   gtk_single_selection_set_can_unselect (self->selection, TRUE);
