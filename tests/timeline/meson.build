@@ -1,4 +1,5 @@
 timeline_tests = [
+  'flame-scene',
   'frame-index',
   'layout',
   'marks',

@@ -112,6 +112,10 @@ test_zoom_follows_path (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   PV_WAIT_UNTIL (self->scene->window.end == 1400);
   pv_test_xdotool ("click", "4", NULL);
   PV_WAIT_UNTIL (pv_flame_view_is_zoomed (self->view));
+  pv_test_press ("Home");
+  PV_WAIT_UNTIL (!pv_flame_view_is_zoomed (self->view));
+  pv_test_xdotool ("click", "--repeat", "2", "--delay", "20", "1", NULL);
+  PV_WAIT_UNTIL (self->scene->window.start == 800);
 }
 
 static void

@@ -187,8 +187,8 @@ released_cb (Input *self, int n_presses, double x, double y)
   if (self->scene->flame == NULL || self->is_dragging)
     return;
   /* The first click may have brought a thin bar into view, and so moved it. */
-  node = n_presses == 2 ? self->scene->selected : pv_flame_scene_hit (self->scene, x, y);
-  if (n_presses == 2)
+  node = n_presses > 1 ? self->scene->selected : pv_flame_scene_hit (self->scene, x, y);
+  if (n_presses > 1)
     pv_flame_view_zoom_to (self->view, node);
   else
     pv_flame_view_choose (self->view, node);
