@@ -90,12 +90,36 @@ find_gap (const PvScene *self, const PvGroup *group, double x)
   return NULL;
 }
 
+int
+pv_scene_get_fixed_height (const PvScene *self)
+{
+  return pv_layout_get_fixed_height (self->layout,
+                                     self->height - pv_scene_get_header_height (self));
+}
+
+int
+pv_scene_y_to_layout (const PvScene *self, double y)
+{
+  int layout_y = (int) floor (y) - pv_scene_get_header_height (self);
+
+  return layout_y + (layout_y < pv_scene_get_fixed_height (self) ? 0 : self->scroll_y);
+}
+
+int
+pv_scene_y_from_layout (const PvScene *self, int layout_y)
+{
+  int fixed = pv_scene_get_fixed_height (self);
+
+  return pv_scene_get_header_height (self)
+         + (layout_y < fixed ? layout_y : MAX (layout_y - self->scroll_y, fixed));
+}
+
 PvHit
 pv_scene_hit (const PvScene *self, double x, double y)
 {
   PvViewport viewport = pv_scene_get_viewport (self);
   int header_height = pv_scene_get_header_height (self);
-  int layout_y = (int) floor (y) - header_height + self->scroll_y;
+  int layout_y = pv_scene_y_to_layout (self, y);
   PvHit hit = { .kind = PV_HIT_NOTHING };
   guint32 row;
 
@@ -120,6 +144,14 @@ pv_scene_hit (const PvScene *self, double x, double y)
       hit.kind = hit.gap != NULL ? PV_HIT_GAP : PV_HIT_NOTHING;
     }
   return hit;
+}
+
+guint32
+pv_hit_get_thread (const PvHit *self)
+{
+  if (self->kind == PV_HIT_SPAN && self->lane->kind == PV_LANE_CORE)
+    return pv_run_key_get_id (self->span.key);
+  return self->group != NULL && pv_group_is_thread (self->group) ? self->group->id : PV_NONE;
 }
 
 static PvTip *
@@ -197,6 +229,68 @@ pv_span_step (PvSnapshot *snapshot, const PvPick *from, PvStep step, PvPick *to)
     }
 }
 
+static gboolean
+pick_run (PvSnapshot *snapshot, PvTrackKind kind, guint32 owner, gint64 time_ns, PvPick *run)
+{
+  guint32 track = pv_snapshot_find_track (snapshot, kind, owner, 0);
+
+  return track != PV_NONE
+         && (pv_pick_at (snapshot, track, 0, time_ns, run)
+             || pv_pick_next (snapshot, track, 0, time_ns, run));
+}
+
+gboolean
+pv_span_find_counterpart (PvSnapshot *snapshot, const PvPick *from, PvPick *to)
+{
+  const PvTrack *track = pv_snapshot_get_track (snapshot, from->track);
+  PvPick run;
+
+  if (track->kind == PV_TRACK_CORE)
+    return pick_run (snapshot, PV_TRACK_SCHEDULE, pv_run_key_get_id (from->key), from->start_ns,
+                     to);
+  if (pv_track_get_group (track) >= PV_GROUP_PROCESS
+      || !pick_run (snapshot, PV_TRACK_SCHEDULE, track->owner, from->start_ns, &run))
+    return FALSE;
+  if (pv_run_key_is_off (run.key) && !pv_pick_next (snapshot, run.track, 0, run.end_ns, &run))
+    return FALSE;
+  return pick_run (snapshot, PV_TRACK_CORE, pv_run_key_get_id (run.key), run.start_ns, to);
+}
+
+gboolean
+pv_span_step_on_core (PvSnapshot *snapshot, const PvPick *from, PvStep step, PvPick *to)
+{
+  PvPick run = *from;
+
+  return (pv_snapshot_get_track (snapshot, from->track)->kind == PV_TRACK_CORE
+          || pv_span_find_counterpart (snapshot, from, &run))
+         && pv_span_step (snapshot, &run, step, to);
+}
+
+gboolean
+pv_scene_step_lane (const PvScene *self, const PvPick *from, gboolean below, PvPick *to)
+{
+  enum
+  {
+    MAX_LANES_READ = 32 /* each may cost a read of the disk */
+  };
+  const PvLayout *layout = self->layout;
+  const PvLane *lane = pv_layout_find_track (layout, from->track);
+  gint64 time_ns = CLAMP (from->start_ns + (from->end_ns - from->start_ns) / 2,
+                          self->range.start_ns, self->range.end_ns);
+
+  for (int distance = 1; lane != NULL && distance <= MAX_LANES_READ; distance++)
+    {
+      gssize index = lane - layout->lanes + (below ? distance : -distance);
+
+      if (index >= 0 && index < (gssize) layout->n_lanes
+          && pv_pick_near (self->snapshot, layout->lanes[index].track, 0, time_ns,
+                           self->range.end_ns - self->range.start_ns, to)
+          && to->end_ns >= self->range.start_ns && to->start_ns < self->range.end_ns)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 gboolean
 pv_scene_find_first_zone (const PvScene *self, PvPick *zone)
 {
@@ -207,7 +301,8 @@ pv_scene_find_first_zone (const PvScene *self, PvPick *zone)
       const PvLane *lane = &self->layout->lanes[i];
 
       if (lane->kind == PV_LANE_ZONES
-          && lane->y + (int) lane->n_rows * lane->row_height > self->scroll_y
+          && (lane->y < self->layout->pinned_height
+              || lane->y + (int) lane->n_rows * lane->row_height > self->scroll_y)
           && pv_pick_near (self->snapshot, lane->track, 0, self->range.start_ns + half_ns, half_ns,
                            zone))
         return TRUE;

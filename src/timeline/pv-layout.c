@@ -218,8 +218,6 @@ list_candidates (const PvSnapshot *snapshot)
         .group = pv_track_get_group (track),
       };
 
-      if (track->kind > PV_TRACK_CORE && pv_lane_class_get (PV_LANE_MARKS) == NULL)
-        continue;
       if (candidate.lane.n_rows == 0 || !pv_lane_kind_for_track (track->kind, &candidate.lane.kind))
         continue;
 

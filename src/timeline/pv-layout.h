@@ -62,6 +62,13 @@ void pv_layout_free (PvLayout *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvLayout, pv_layout_free)
 
+/* How much of the top stays put when PAGE pixels are in view. Some room is left to scroll in. */
+static inline int
+pv_layout_get_fixed_height (const PvLayout *self, int page)
+{
+  return MIN (self->pinned_height, MAX (page, 0) * 3 / 4);
+}
+
 /* Each returns NULL when there is none. */
 const PvGroup *pv_layout_find_group (const PvLayout *self, int y);
 const PvGroup *pv_layout_find_group_by_id (const PvLayout *self, guint32 id);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pv-units.h"
+#include "timeline/pv-hit.h"
 #include "timeline/pv-lane-class.h"
 
 #define TITLE_INDENT 24
@@ -49,8 +50,9 @@ is_in_plot (const PvPainting *painting, int y, int height)
   return y + height > painting->plot.y && y < painting->plot.y + painting->plot.height;
 }
 
+/* A name that would run into the title is left out, but for the short ones of cores. */
 static void
-paint_lane_name (const PvPainting *painting, const PvLane *lane)
+paint_lane_name (const PvPainting *painting, const PvLane *lane, int title_bottom)
 {
   const PvLaneClass *lane_class = pv_lane_class_get (lane->kind);
   PvCanvas *canvas = painting->canvas;
@@ -59,15 +61,17 @@ paint_lane_name (const PvPainting *painting, const PvLane *lane)
                 (lane->row_height - 1) * canvas->scale };
   g_autofree char *name = NULL;
 
-  if (lane_class->dup_name == NULL || !is_in_plot (painting, box.y, box.height))
+  if (lane_class->dup_name == NULL || lane->kind == PV_LANE_COUNTER
+      || (lane->kind != PV_LANE_CORE && box.y < title_bottom)
+      || !is_in_plot (painting, box.y, box.height))
     return;
 
   name = lane_class->dup_name (pv_snapshot_get_track (painting->scene->snapshot, lane->track));
   pv_canvas_draw_text (canvas, box, name, PV_TEXT_SMALL, PV_ALIGN_END, canvas->palette->dim_text);
 }
 
-/* The title stays in view for as long as its group does. */
-static void
+/* The title stays in view for as long as its group does. Returns where it ends. */
+static int
 paint_title (const PvPainting *painting, const PvGroup *group, PvBox area)
 {
   const PvSnapshot *snapshot = painting->scene->snapshot;
@@ -77,25 +81,36 @@ paint_title (const PvPainting *painting, const PvGroup *group, PvBox area)
   int y = MIN (MAX (area.y, painting->plot.y), area.y + area.height - height);
   PvBox box = { TITLE_INDENT * scale, y, painting->plot.x - (TITLE_INDENT + 4) * scale, height };
   g_autofree char *title = pv_group_dup_title (group, snapshot);
+  int bottom = y + height - 6 * scale;
+  guint32 process = pv_group_get_process_heading (snapshot, group->id);
 
+  if (pv_group_is_heading (group))
+    {
+      pv_canvas_fill (canvas, area,
+                      pv_color_mix (canvas->palette->panel, canvas->palette->text, 14));
+      box.width += painting->plot.width;
+    }
+  if (group->pinned)
+    pv_canvas_fill (canvas, (PvBox){ 0, area.y, 3 * scale, area.height }, canvas->palette->accent);
   if (group->collapsible)
     pv_canvas_draw_chevron (canvas, (PvBox){ 2 * scale, y, box.x - 2 * scale, height },
                             !group->collapsed, canvas->palette->dim_text);
   pv_canvas_draw_text (canvas, box, title, PV_TEXT_TITLE, PV_ALIGN_START,
-                       group->id == PV_GROUP_FOLDED ? canvas->palette->dim_text
-                                                    : canvas->palette->text);
+                       pv_group_is_heading (group) ? canvas->palette->dim_text
+                                                   : canvas->palette->text);
 
   box.y += height - 4 * scale;
   box.height -= 4 * scale;
-  if (pv_group_is_thread (group) && pv_snapshot_get_n_processes (snapshot) > 1
-      && box.y + box.height <= area.y + area.height)
+  if (process != PV_NONE && (group->pinned || group->heading == PV_GROUP_FOLDED)
+      && pv_snapshot_get_n_processes (snapshot) > 1 && box.y + box.height <= area.y + area.height)
     {
-      const PvProcess *process =
-          pv_snapshot_get_process (snapshot, pv_snapshot_get_thread (snapshot, group->id)->process);
+      g_autofree char *name = pv_group_dup_title (&(PvGroup){ .id = process }, snapshot);
 
-      pv_canvas_draw_text (canvas, box, *process->name != '\0' ? process->name : process->source_id,
-                           PV_TEXT_SMALL, PV_ALIGN_START, canvas->palette->dim_text);
+      pv_canvas_draw_text (canvas, box, name, PV_TEXT_SMALL, PV_ALIGN_START,
+                           canvas->palette->dim_text);
+      bottom += box.height;
     }
+  return bottom;
 }
 
 static void
@@ -153,15 +168,18 @@ paint_group (const PvPainting *painting, const PvGroup *group)
   PvBox area = { 0, pv_painting_place_y (painting, group->y),
                  painting->plot.x + painting->plot.width, (group->height - 1) * canvas->scale };
   PvBox clip = pv_canvas_clip (canvas, painting->plot);
+  int title_bottom;
 
   for (guint i = 0; i < group->n_lanes; i++)
-    pv_lane_class_get (lanes[i].kind)->paint (painting, &lanes[i]);
+    if (is_in_plot (painting, pv_painting_place_y (painting, lanes[i].y),
+                    (int) lanes[i].n_rows * lanes[i].row_height * canvas->scale))
+      pv_lane_class_get (lanes[i].kind)->paint (painting, &lanes[i]);
   paint_gaps (painting, group->id, area.y, area.height);
   canvas->clip = clip;
 
-  paint_title (painting, group, area);
+  title_bottom = paint_title (painting, group, area);
   for (guint i = 0; i < group->n_lanes; i++)
-    paint_lane_name (painting, &lanes[i]);
+    paint_lane_name (painting, &lanes[i], title_bottom);
   pv_canvas_fill (canvas, (PvBox){ 0, area.y + area.height, area.width, canvas->scale },
                   canvas->palette->grid);
 }
@@ -229,12 +247,40 @@ paint_selected_range (const PvPainting *painting, PvRange range)
                        pv_color_get_ink (palette->accent));
 }
 
+/* The pinned lanes or the others: HEIGHT pixels of the layout from LAYOUT_Y, at Y in the plot. */
+static void
+paint_pane (const PvPainting *whole, int y, int height, int layout_y)
+{
+  PvCanvas *canvas = whole->canvas;
+  PvPainting pane = *whole;
+  PvScene scene = *whole->scene;
+  PvBox clip;
+
+  if (height <= 0)
+    return;
+
+  scene.scroll_y = layout_y;
+  pane.scene = &scene;
+  pane.plot.y += y * canvas->scale;
+  pane.plot.height = height * canvas->scale;
+  clip = pv_canvas_clip (
+      canvas, (PvBox){ 0, pane.plot.y, pane.plot.x + pane.plot.width, pane.plot.height });
+  paint_groups (&pane);
+
+  pv_canvas_clip (canvas, pane.plot);
+  pv_paint_overlays (&pane);
+  outline_span (&pane, scene.hovered_span, 1, canvas->palette->dim_text);
+  outline_span (&pane, scene.selected_span, 2, canvas->palette->text);
+  canvas->clip = clip;
+}
+
 void
 pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArray *missing)
 {
   const PvPalette *palette = canvas->palette;
   int scale = canvas->scale;
   int header_height = pv_scene_get_header_height (scene);
+  int fixed_height = pv_scene_get_fixed_height (scene);
   PvBox all = canvas->clip;
   PvBox plot = { PV_GUTTER_WIDTH * scale, header_height * scale,
                  (scene->width - PV_GUTTER_WIDTH) * scale,
@@ -251,17 +297,21 @@ pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArra
   pv_paint_grid (&painting);
   canvas->clip = all;
 
-  pv_canvas_clip (canvas, (PvBox){ 0, plot.y, plot.x + plot.width, plot.height });
-  paint_groups (&painting);
+  paint_pane (&painting, 0, fixed_height, 0);
+  paint_pane (&painting, fixed_height, scene->height - header_height - fixed_height,
+              fixed_height + scene->scroll_y);
+  if (fixed_height > 0)
+    pv_canvas_fill (canvas,
+                    (PvBox){ 0, plot.y + (fixed_height - 1) * scale, plot.x + plot.width, scale },
+                    palette->dim_text);
 
   pv_canvas_clip (canvas, plot);
   paint_gaps (&painting, PV_NONE, plot.y, plot.height);
-  outline_span (&painting, scene->hovered_span, 1, palette->dim_text);
-  outline_span (&painting, scene->selected_span, 2, palette->text);
-  pv_paint_overlays (&painting);
   if (scene->layout->n_groups == 0)
-    pv_canvas_draw_text (canvas, plot, _ ("There are no zones to show"), PV_TEXT_TITLE,
-                         PV_ALIGN_CENTER, palette->dim_text);
+    pv_canvas_draw_text (canvas, plot,
+                         scene->layout->n_hidden > 0 ? _ ("All lanes are hidden")
+                                                     : _ ("There are no zones to show"),
+                         PV_TEXT_TITLE, PV_ALIGN_CENTER, palette->dim_text);
   canvas->clip = all;
 
   pv_canvas_clip (canvas, (PvBox){ plot.x, 0, plot.width, plot.y + plot.height });

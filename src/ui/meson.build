@@ -41,6 +41,8 @@ ui_sources = files(
   'timeline/pv-backdrop.c',
   'timeline/pv-frame-cursor.c',
   'timeline/pv-frame-strip.c',
+  'timeline/pv-hidden-lanes-button.c',
+  'timeline/pv-lanes-actions.c',
   'timeline/pv-lanes-area.c',
   'timeline/pv-lanes-input.c',
   'timeline/pv-name-plot.c',

@@ -1,5 +1,5 @@
 #include "support/pv-random-capture.h"
-#include "timeline/pv-layout.h"
+#include "timeline/pv-hit.h"
 
 #define N_THREADS 6
 
@@ -137,6 +137,88 @@ test_folded (void)
 }
 
 static void
+test_moves (void)
+{
+  g_autoptr (PvTestCapture) capture = pv_test_capture_new (1, &shape);
+  g_autoptr (PvArrangement) arrangement = pv_arrangement_new ();
+  g_autoptr (PvLayout) layout = pv_layout_new (capture->snapshot, arrangement);
+  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+
+  for (guint i = 0; i < layout->n_groups; i++)
+    g_array_append_val (order, layout->groups[i].id);
+
+  for (int round = 0; round < 200; round++)
+    {
+      int from = g_rand_int_range (rand, 0, (int) order->len);
+      int to = g_rand_int_range (rand, 0, (int) order->len);
+      const PvGroup *group = &layout->groups[from];
+      guint32 id = group->id;
+
+      pv_layout_move (layout, group, pv_layout_find_drop (layout, group, layout->groups[to].y), arrangement);
+      g_array_remove_index (order, from);
+      g_array_insert_val (order, to, id);
+
+      pv_arrangement_set_pinned (arrangement, id, TRUE);
+      pv_layout_free (layout);
+      layout = pv_layout_new (capture->snapshot, arrangement);
+      g_assert_cmpuint (layout->groups[0].id, ==, id);
+      g_assert_cmpint (layout->pinned_height, ==, layout->groups[0].height);
+
+      pv_arrangement_set_pinned (arrangement, id, FALSE);
+      pv_layout_free (layout);
+      layout = pv_layout_new (capture->snapshot, arrangement);
+      for (guint i = 0; i < order->len; i++)
+        g_assert_cmpuint (layout->groups[i].id, ==, g_array_index (order, guint32, i));
+    }
+}
+
+static PvHit
+hit_track (const PvScene *scene, guint32 track, int x)
+{
+  return pv_scene_hit (scene, PV_GUTTER_WIDTH + x,
+                       pv_scene_y_from_layout (scene, pv_layout_find_track (scene->layout, track)->y));
+}
+
+static void
+test_processes (void)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  g_autoptr (PvArrangement) arrangement = pv_arrangement_new ();
+  g_autoptr (PvSnapshot) snapshot = NULL;
+  g_autoptr (PvLayout) layout = NULL;
+  guint32 site = pv_builder_intern_site (builder, &(PvSite){ .name = "name" });
+  guint32 first = pv_builder_intern_process (builder, "1");
+  guint32 second = pv_builder_intern_process (builder, "2");
+  guint32 counter = pv_builder_intern_track (builder, PV_TRACK_COUNTER, first, site);
+  guint32 async = pv_builder_intern_track (builder, PV_TRACK_ASYNC, second, 0);
+  guint32 marks = pv_builder_intern_track (builder, PV_TRACK_INSTANTS, PV_NONE, 0);
+  PvScene scene = { .range = { 0, 1000 }, .width = PV_GUTTER_WIDTH + 1000, .height = 500 };
+
+  pv_builder_add_sample (builder, counter, 100, 7);
+  pv_builder_add_sample (builder, counter, 500, 9);
+  pv_builder_begin (builder, async, 0, site);
+  pv_builder_end (builder, async, 1000, NULL);
+  pv_builder_begin (builder, marks, 300, site);
+  pv_builder_end (builder, marks, 300, NULL);
+  scene.snapshot = snapshot = pv_builder_finish (builder);
+  scene.layout = layout = pv_layout_new (snapshot, arrangement);
+
+  g_assert_cmpint (hit_track (&scene, counter, 50).kind, ==, PV_HIT_NOTHING);
+  g_assert_cmpfloat (hit_track (&scene, counter, 499).span.value, ==, 7);
+  g_assert_cmpfloat (hit_track (&scene, counter, 500).span.value, ==, 9);
+  g_assert_cmpint (hit_track (&scene, marks, 296).span.start_ns, ==, 300);
+  g_assert_cmpint (hit_track (&scene, marks, 320).kind, ==, PV_HIT_NOTHING);
+
+  assert_titles (snapshot, arrangement, "Events;Process 1;Counters;Process 2;Async;");
+  pv_layout_move (layout, &layout->groups[3], &layout->groups[0], arrangement);
+  assert_titles (snapshot, arrangement, "Process 2;Async;Events;Process 1;Counters;");
+  pv_arrangement_set_collapsed (arrangement, PV_GROUP_PROCESS + second, TRUE);
+  pv_arrangement_set_hidden (arrangement, PV_GROUP_PROCESS + first, TRUE);
+  assert_titles (snapshot, arrangement, "Process 2;Events;");
+}
+
+static void
 test_long_ids (void)
 {
   g_autoptr (PvBuilder) builder = pv_builder_new ();
@@ -169,6 +251,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/layout/arrangements", test_arrangements);
   g_test_add_func ("/layout/folded", test_folded);
+  g_test_add_func ("/layout/moves", test_moves);
+  g_test_add_func ("/layout/processes", test_processes);
   g_test_add_func ("/layout/long-ids", test_long_ids);
   g_test_add_func ("/layout/empty", test_empty);
   return g_test_run ();

@@ -7,6 +7,7 @@ ui_tests = [
   'flame',
   'frames-page',
   'inspector',
+  'lanes',
   'runner',
   'search-bar',
   'timeline',

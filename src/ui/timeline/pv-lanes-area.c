@@ -15,6 +15,7 @@ struct _PvLanesArea
 
   PvDocument *document;
   GSignalGroup *document_signals;
+  GSignalGroup *focus_signals;
   GtkAdjustment *adjustment;
   PvBackdrop *backdrop;
   PvPainter *painter;
@@ -25,6 +26,8 @@ struct _PvLanesArea
 
   PvPick hovered;
   gboolean has_hovered;
+  guint32 hovered_thread;
+  int drop_y;
   PvPick revealed; /* the selection that was last scrolled to */
 
   GCancellable *fetch;  /* while one runs */
@@ -33,6 +36,20 @@ struct _PvLanesArea
 };
 
 G_DEFINE_FINAL_TYPE (PvLanesArea, pv_lanes_area, GTK_TYPE_WIDGET)
+
+static guint rearranged_signal;
+
+PvArrangement *
+pv_lanes_area_get_arrangement (PvLanesArea *self)
+{
+  return self->arrangement;
+}
+
+const PvLayout *
+pv_lanes_area_get_layout (PvLanesArea *self)
+{
+  return self->layout;
+}
 
 PvDocument *
 pv_lanes_area_get_document (PvLanesArea *self)
@@ -49,7 +66,7 @@ pv_lanes_area_get_adjustment (PvLanesArea *self)
 gboolean
 pv_lanes_area_has_lanes (PvLanesArea *self)
 {
-  return self->layout != NULL && self->layout->n_groups > 0;
+  return self->layout != NULL && self->layout->n_groups + self->layout->n_hidden > 0;
 }
 
 gboolean
@@ -58,15 +75,19 @@ pv_lanes_area_get_scene (PvLanesArea *self, PvScene *scene)
   if (self->layout == NULL || gtk_widget_get_width (GTK_WIDGET (self)) <= PV_GUTTER_WIDTH)
     return FALSE;
 
-  *scene = (PvScene){ .snapshot = self->snapshot,
-                      .layout = self->layout,
-                      .range = pv_document_get_visible_range (self->document),
-                      .width = gtk_widget_get_width (GTK_WIDGET (self)),
-                      .height = gtk_widget_get_height (GTK_WIDGET (self)),
-                      .scroll_y = (int) gtk_adjustment_get_value (self->adjustment),
-                      .selected_range = pv_document_get_selected_range (self->document),
-                      .selected_span = pv_document_get_selected_span (self->document),
-                      .hovered_span = self->has_hovered ? &self->hovered : NULL };
+  *scene =
+      (PvScene){ .snapshot = self->snapshot,
+                 .layout = self->layout,
+                 .range = pv_document_get_visible_range (self->document),
+                 .width = gtk_widget_get_width (GTK_WIDGET (self)),
+                 .height = gtk_widget_get_height (GTK_WIDGET (self)),
+                 .scroll_y = (int) gtk_adjustment_get_value (self->adjustment),
+                 .selected_range = pv_document_get_selected_range (self->document),
+                 .selected_span = pv_document_get_selected_span (self->document),
+                 .hovered_span = self->has_hovered ? &self->hovered : NULL,
+                 .hovered_thread = self->hovered_thread != PV_NONE ? &self->hovered_thread : NULL,
+                 .highlighted_name = pv_focus_get_name (pv_document_get_focus (self->document)),
+                 .search = pv_focus_get_search (pv_document_get_focus (self->document)) };
   return TRUE;
 }
 
@@ -92,13 +113,42 @@ update_layout (PvLanesArea *self)
     self->layout = pv_layout_new (self->snapshot, self->arrangement);
   update_adjustment (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_signal_emit (self, rearranged_signal, 0);
+}
+
+static void
+scroll_to (PvLanesArea *self, int y, int height)
+{
+  int fixed = pv_layout_get_fixed_height (self->layout,
+                                          (int) gtk_adjustment_get_page_size (self->adjustment));
+
+  if (y + height > fixed)
+    gtk_adjustment_clamp_page (self->adjustment, y - fixed, y + height);
+}
+
+void
+pv_lanes_area_rearrange (PvLanesArea *self, guint32 group)
+{
+  const PvGroup *found;
+
+  update_layout (self);
+  found = self->layout != NULL ? pv_layout_find_group_by_id (self->layout, group) : NULL;
+  if (found != NULL)
+    scroll_to (self, found->y, PV_TITLE_HEIGHT);
+}
+
+void
+pv_lanes_area_set_drop_y (PvLanesArea *self, int layout_y)
+{
+  self->drop_y = layout_y;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 void
 pv_lanes_area_set_collapsed (PvLanesArea *self, guint32 group, gboolean collapsed)
 {
   pv_arrangement_set_collapsed (self->arrangement, group, collapsed);
-  update_layout (self);
+  pv_lanes_area_rearrange (self, group);
 }
 
 static gboolean
@@ -108,11 +158,14 @@ is_same_span (const PvPick *a, const PvPick *b)
 }
 
 void
-pv_lanes_area_set_hovered (PvLanesArea *self, const PvPick *span)
+pv_lanes_area_set_hovered (PvLanesArea *self, const PvPick *span, guint32 thread)
 {
-  if (span == NULL ? !self->has_hovered : self->has_hovered && is_same_span (span, &self->hovered))
+  if (thread == self->hovered_thread
+      && (span == NULL ? !self->has_hovered
+                       : self->has_hovered && is_same_span (span, &self->hovered)))
     return;
 
+  self->hovered_thread = thread;
   self->has_hovered = span != NULL;
   if (span != NULL)
     self->hovered = *span;
@@ -130,6 +183,7 @@ on_snapshot_changed (PvLanesArea *self)
       g_clear_pointer (&self->arrangement, pv_arrangement_free);
       self->arrangement = pv_arrangement_new ();
       self->has_hovered = FALSE;
+      self->hovered_thread = PV_NONE;
       gtk_adjustment_set_value (self->adjustment, 0);
     }
 
@@ -138,17 +192,20 @@ on_snapshot_changed (PvLanesArea *self)
   update_layout (self);
 }
 
-/* Whichever view selects a span, its row comes into view. */
 static void
-on_selected_span_changed (PvLanesArea *self)
+bring_back (PvLanesArea *self, guint32 group)
+{
+  pv_arrangement_set_hidden (self->arrangement, group, FALSE);
+  pv_arrangement_set_collapsed (self->arrangement, group, FALSE);
+}
+
+static void
+reveal_selected_span (PvLanesArea *self)
 {
   const PvPick *span = pv_document_get_selected_span (self->document);
   const PvLane *lane;
-  int y;
 
-  if (span == NULL)
-    self->revealed.track = PV_NONE;
-  if (span == NULL || self->layout == NULL || is_same_span (span, &self->revealed)
+  if (span == NULL || self->layout == NULL
       || span->track >= pv_snapshot_get_n_tracks (self->snapshot))
     return;
 
@@ -156,21 +213,35 @@ on_selected_span_changed (PvLanesArea *self)
   lane = pv_layout_find_track (self->layout, span->track);
   if (lane == NULL || span->depth >= lane->n_rows)
     {
-      pv_lanes_area_set_collapsed (
-          self, pv_track_get_group (pv_snapshot_get_track (self->snapshot, span->track)), FALSE);
+      guint32 group = pv_track_get_group (pv_snapshot_get_track (self->snapshot, span->track));
+      guint32 heading = pv_group_get_process_heading (self->snapshot, group);
+
+      bring_back (self, group);
+      if (heading != PV_NONE)
+        bring_back (self, heading);
+      update_layout (self);
       lane = pv_layout_find_track (self->layout, span->track);
     }
-  if (lane == NULL)
-    return;
+  if (lane != NULL)
+    scroll_to (self, lane->y + (int) span->depth * lane->row_height, lane->row_height);
+}
 
-  y = lane->y + (int) span->depth * lane->row_height;
-  gtk_adjustment_clamp_page (self->adjustment, y, y + lane->row_height);
+/* Whichever view selects a span, its row comes into view. */
+static void
+on_selected_span_changed (PvLanesArea *self)
+{
+  const PvPick *span = pv_document_get_selected_span (self->document);
+
+  if (span == NULL)
+    self->revealed.track = PV_NONE;
+  else if (!is_same_span (span, &self->revealed))
+    reveal_selected_span (self);
 }
 
 static void
 on_visible_range_changed (PvLanesArea *self)
 {
-  pv_lanes_area_set_hovered (self, NULL);
+  pv_lanes_area_set_hovered (self, NULL, self->hovered_thread);
   pv_tooltip_refresh (GTK_WIDGET (self));
 }
 
@@ -179,6 +250,8 @@ pv_lanes_area_set_document (PvLanesArea *self, PvDocument *document)
 {
   g_set_object (&self->document, document);
   g_signal_group_set_target (self->document_signals, document);
+  g_signal_group_set_target (self->focus_signals,
+                             document != NULL ? pv_document_get_focus (document) : NULL);
   on_snapshot_changed (self);
 }
 
@@ -277,12 +350,19 @@ pv_lanes_area_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   PvLanesArea *self = PV_LANES_AREA (widget);
   g_autoptr (GArray) missing = g_array_new (FALSE, FALSE, sizeof (PvRowsRequest));
+  PvCanvas *canvas;
   PvScene scene;
 
   if (!pv_lanes_area_get_scene (self, &scene) || scene.height == 0)
     return;
 
-  pv_painter_paint (self->painter, pv_backdrop_begin (self->backdrop), &scene, missing);
+  canvas = pv_backdrop_begin (self->backdrop);
+  pv_painter_paint (self->painter, canvas, &scene, missing);
+  if (self->drop_y >= 0)
+    pv_canvas_fill (canvas,
+                    (PvBox){ 0, (pv_scene_y_from_layout (&scene, self->drop_y) - 2) * canvas->scale,
+                             scene.width * canvas->scale, 3 * canvas->scale },
+                    canvas->palette->accent);
   pv_backdrop_end (self->backdrop, snapshot);
   fetch_missing (self, missing);
 }
@@ -327,6 +407,7 @@ pv_lanes_area_finalize (GObject *object)
   PvLanesArea *self = PV_LANES_AREA (object);
 
   g_object_unref (self->document_signals);
+  g_object_unref (self->focus_signals);
   g_object_unref (self->adjustment);
   pv_backdrop_free (self->backdrop);
   pv_painter_free (self->painter);
@@ -345,6 +426,8 @@ pv_lanes_area_class_init (PvLanesAreaClass *klass)
   widget_class->snapshot = pv_lanes_area_snapshot;
   widget_class->query_tooltip = pv_lanes_area_query_tooltip;
   widget_class->size_allocate = pv_lanes_area_size_allocate;
+  rearranged_signal = g_signal_new ("rearranged", PV_TYPE_LANES_AREA, G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
 }
 
@@ -357,6 +440,8 @@ pv_lanes_area_init (PvLanesArea *self)
   self->painter = pv_painter_new ();
   self->arrangement = pv_arrangement_new ();
   self->revealed.track = PV_NONE;
+  self->hovered_thread = PV_NONE;
+  self->drop_y = -1;
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (gtk_widget_queue_draw),
                            self, G_CONNECT_SWAPPED);
@@ -370,6 +455,11 @@ pv_lanes_area_init (PvLanesArea *self)
                                   G_CALLBACK (on_visible_range_changed), self);
   g_signal_group_connect_swapped (self->document_signals, "notify",
                                   G_CALLBACK (gtk_widget_queue_draw), self);
+  g_signal_group_connect_swapped (self->document_signals, "reveal-span",
+                                  G_CALLBACK (reveal_selected_span), self);
+  self->focus_signals = g_signal_group_new (PV_TYPE_FOCUS);
+  g_signal_group_connect_swapped (self->focus_signals, "notify", G_CALLBACK (gtk_widget_queue_draw),
+                                  self);
 
   gtk_widget_set_size_request (widget, PV_GUTTER_WIDTH + MIN_PLOT_WIDTH,
                                PV_RULER_HEIGHT + PV_FRAME_ROW_HEIGHT + 2 * PV_TITLE_HEIGHT);
@@ -377,5 +467,4 @@ pv_lanes_area_init (PvLanesArea *self)
   gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Timeline"), -1);
-  pv_lanes_input_attach (self);
 }

@@ -18,8 +18,13 @@ gboolean pv_lanes_area_has_lanes (PvLanesArea *self);
 /* Valid until the document or the area changes. FALSE when nothing is shown. */
 gboolean pv_lanes_area_get_scene (PvLanesArea *self, PvScene *scene);
 void pv_lanes_area_set_collapsed (PvLanesArea *self, guint32 group, gboolean collapsed);
-/* SPAN may be NULL. */
-void pv_lanes_area_set_hovered (PvLanesArea *self, const PvPick *span);
-
-/* Adds the controllers of the pointer and the keyboard. */
-void pv_lanes_input_attach (PvLanesArea *area);
+/* After changing it, call pv_lanes_area_rearrange(). */
+PvArrangement *pv_lanes_area_get_arrangement (PvLanesArea *self);
+/* Lays the lanes out again, emits "rearranged", and keeps GROUP, or PV_NONE, in view. */
+void pv_lanes_area_rearrange (PvLanesArea *self, guint32 group);
+/* NULL when nothing is shown. Valid as long as a scene. */
+const PvLayout *pv_lanes_area_get_layout (PvLanesArea *self);
+/* SPAN may be NULL, and THREAD may be PV_NONE. */
+void pv_lanes_area_set_hovered (PvLanesArea *self, const PvPick *span, guint32 thread);
+/* Marks where a dragged group would land in the layout, or with -1 nothing. */
+void pv_lanes_area_set_drop_y (PvLanesArea *self, int layout_y);

@@ -4,7 +4,7 @@
 
 #include "timeline/pv-hit.h"
 #include "ui/timeline/pv-backdrop.h"
-#include "ui/timeline/pv-lanes-area.h"
+#include "ui/timeline/pv-lanes-actions.h"
 
 #define DRAG_THRESHOLD 4
 #define KEY_ZOOM 1.25
@@ -16,11 +16,13 @@ typedef enum
   DRAG_NONE,
   DRAG_SELECT,
   DRAG_PAN,
+  DRAG_GROUP,
 } DragKind;
 
 typedef struct
 {
   PvLanesArea *area;
+  PvLanesActions *actions;
   double pointer_x; /* from the gutter's edge; NAN when the pointer is elsewhere */
   double pointer_y;
   DragKind drag;
@@ -28,7 +30,9 @@ typedef struct
   /* A gesture works from where it began, so that rounding does not add up. */
   PvViewport start_viewport;
   double start_x;
+  double start_y;
   int start_scroll_y;
+  guint32 dragged_group;
 } Input;
 
 static PvDocument *
@@ -112,18 +116,19 @@ on_motion (G_GNUC_UNUSED GtkEventControllerMotion *controller, double x, double 
     return;
 
   hit = pv_scene_hit (&scene, x, y);
-  pv_lanes_area_set_hovered (self->area, hit.kind == PV_HIT_SPAN ? &hit.span : NULL);
+  pv_lanes_area_set_hovered (self->area, hit.kind == PV_HIT_SPAN ? &hit.span : NULL,
+                             pv_hit_get_thread (&hit));
 }
 
 static void
 on_leave (G_GNUC_UNUSED GtkEventControllerMotion *controller, Input *self)
 {
   self->pointer_x = NAN;
-  pv_lanes_area_set_hovered (self->area, NULL);
+  pv_lanes_area_set_hovered (self->area, NULL, PV_NONE);
 }
 
 static void
-on_drag_begin (GtkGestureSingle *gesture, double x, G_GNUC_UNUSED double y, Input *self)
+on_drag_begin (GtkGestureSingle *gesture, double x, double y, Input *self)
 {
   gboolean pans = gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY
                   || has_modifier (gesture, GDK_SHIFT_MASK);
@@ -131,13 +136,42 @@ on_drag_begin (GtkGestureSingle *gesture, double x, G_GNUC_UNUSED double y, Inpu
 
   gtk_widget_grab_focus (GTK_WIDGET (self->area));
   self->has_moved = FALSE;
-  if (!pv_lanes_area_get_scene (self->area, &scene) || (!pans && x < PV_GUTTER_WIDTH))
+  if (!pv_lanes_area_get_scene (self->area, &scene))
     return;
 
-  self->drag = pans ? DRAG_PAN : DRAG_SELECT;
+  self->drag = pans ? DRAG_PAN : x < PV_GUTTER_WIDTH ? DRAG_GROUP : DRAG_SELECT;
+  if (self->drag == DRAG_GROUP)
+    {
+      const PvGroup *group = pv_scene_hit (&scene, x, y).group;
+
+      self->dragged_group = group != NULL ? group->id : PV_NONE;
+    }
+  self->start_y = y;
   self->start_viewport = pv_scene_get_viewport (&scene);
   self->start_x = x - PV_GUTTER_WIDTH;
   self->start_scroll_y = scene.scroll_y;
+}
+
+/* Marks where the dragged group would land at Y or, with DROP, moves it there. */
+static void
+drag_group (const Input *self, const PvScene *scene, double y, gboolean drop)
+{
+  const PvLayout *layout = scene->layout;
+  const PvGroup *group = pv_layout_find_group_by_id (layout, self->dragged_group);
+  const PvGroup *target;
+
+  if (group == NULL)
+    return;
+
+  target = pv_layout_find_drop (layout, group, pv_scene_y_to_layout (scene, y));
+  if (drop)
+    {
+      pv_layout_move (layout, group, target, pv_lanes_area_get_arrangement (self->area));
+      pv_lanes_area_rearrange (self->area, group->id);
+    }
+  else
+    pv_lanes_area_set_drop_y (self->area,
+                              target > group ? pv_layout_get_bottom (layout, target) : target->y);
 }
 
 static void
@@ -151,10 +185,12 @@ on_drag_update (G_GNUC_UNUSED GtkGestureDrag *gesture, double dx, double dy, Inp
     return;
 
   self->has_moved = TRUE;
-  pv_lanes_area_set_hovered (self->area, NULL);
+  pv_lanes_area_set_hovered (self->area, NULL, PV_NONE);
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self->area),
-                                   self->drag == DRAG_PAN ? "grabbing" : "col-resize");
-  if (self->drag == DRAG_PAN)
+                                   self->drag == DRAG_SELECT ? "col-resize" : "grabbing");
+  if (self->drag == DRAG_GROUP)
+    drag_group (self, &scene, self->start_y + dy, FALSE);
+  else if (self->drag == DRAG_PAN)
     {
       show_range (self, pv_viewport_pan (viewport, -dx, pv_snapshot_get_range (scene.snapshot)));
       scroll_lanes (self, self->start_scroll_y - dy - scene.scroll_y);
@@ -172,9 +208,13 @@ on_drag_update (G_GNUC_UNUSED GtkGestureDrag *gesture, double dx, double dy, Inp
 }
 
 static void
-on_drag_end (G_GNUC_UNUSED GtkGestureDrag *gesture, G_GNUC_UNUSED double dx,
-             G_GNUC_UNUSED double dy, Input *self)
+on_drag_end (G_GNUC_UNUSED GtkGestureDrag *gesture, G_GNUC_UNUSED double dx, double dy, Input *self)
 {
+  PvScene scene;
+
+  if (self->drag == DRAG_GROUP && self->has_moved && pv_lanes_area_get_scene (self->area, &scene))
+    drag_group (self, &scene, self->start_y + dy, TRUE);
+  pv_lanes_area_set_drop_y (self->area, -1);
   self->drag = DRAG_NONE;
   gtk_widget_set_cursor (GTK_WIDGET (self->area), NULL);
 }
@@ -184,6 +224,29 @@ clear_selection (const Input *self)
 {
   pv_document_set_selected_span (get_document (self), NULL);
   pv_document_set_selected_range (get_document (self), NULL);
+  pv_focus_set_name (pv_document_get_focus (get_document (self)), NULL);
+}
+
+/* On release, because the same button also pans. */
+static void
+on_secondary_click (G_GNUC_UNUSED GtkGestureClick *gesture, G_GNUC_UNUSED int n_presses, double x,
+                    double y, Input *self)
+{
+  PvScene scene;
+  PvHit hit;
+
+  if (self->has_moved || !pv_lanes_area_get_scene (self->area, &scene))
+    return;
+
+  hit = pv_scene_hit (&scene, x, y);
+  pv_lanes_actions_aim (self->actions, hit.group != NULL ? hit.group->id : PV_NONE,
+                        hit.kind == PV_HIT_SPAN ? &hit.span : NULL);
+  if (hit.kind == PV_HIT_SPAN)
+    {
+      pv_document_set_following (get_document (self), FALSE);
+      pv_document_set_selected_span (get_document (self), &hit.span);
+    }
+  pv_lanes_actions_show_menu (self->actions, x, y);
 }
 
 static void
@@ -306,6 +369,10 @@ handle_key (const Input *self, const PvScene *scene, guint key)
     case GDK_KEY_Page_Down:
       scroll_lanes (self, key == GDK_KEY_Page_Up ? -page : page);
       return TRUE;
+    case GDK_KEY_Home:
+    case GDK_KEY_End:
+      scroll_lanes (self, key == GDK_KEY_Home ? -scene->layout->height : scene->layout->height);
+      return TRUE;
     case GDK_KEY_Up:
     case GDK_KEY_Down:
       step_span (self, scene, key == GDK_KEY_Up ? PV_STEP_PARENT : PV_STEP_CHILD);
@@ -329,15 +396,56 @@ handle_key (const Input *self, const PvScene *scene, guint key)
     }
 }
 
+/* Keys act on the selected span and its group, and else on the group under the pointer. */
+static void
+aim_keys (const Input *self, const PvScene *scene)
+{
+  const PvPick *span = scene->selected_span;
+  const PvGroup *pointed =
+      isnan (self->pointer_x) ? NULL : pv_scene_hit (scene, 0, self->pointer_y).group;
+  guint32 group = pointed != NULL ? pointed->id : PV_NONE;
+
+  if (span != NULL)
+    group = pv_track_get_group (pv_snapshot_get_track (scene->snapshot, span->track));
+  pv_lanes_actions_aim (self->actions, group, span);
+}
+
+static void
+show_menu_for_keys (const Input *self, const PvScene *scene)
+{
+  const PvPick *span = scene->selected_span;
+  const PvLane *lane = span != NULL ? pv_layout_find_track (scene->layout, span->track) : NULL;
+  PvViewport viewport = pv_scene_get_viewport (scene);
+  double x = isnan (self->pointer_x) ? 0 : self->pointer_x;
+  double y = isnan (self->pointer_x) ? pv_scene_get_header_height (scene) : self->pointer_y;
+
+  if (lane != NULL)
+    {
+      x = CLAMP (pv_viewport_time_to_x (&viewport, span->start_ns), 0, viewport.width);
+      y = pv_scene_y_from_layout (scene, lane->y + ((int) span->depth + 1) * lane->row_height);
+    }
+  pv_lanes_actions_show_menu (self->actions, PV_GUTTER_WIDTH + x, MIN (y, scene->height));
+}
+
 static gboolean
 on_key (G_GNUC_UNUSED GtkEventControllerKey *controller, guint key, G_GNUC_UNUSED guint code,
         GdkModifierType modifiers, Input *self)
 {
   PvScene scene;
 
-  return (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK)) == 0
-         && pv_lanes_area_get_scene (self->area, &scene)
-         && handle_key (self, &scene, gdk_keyval_to_lower (key));
+  if (!pv_lanes_area_get_scene (self->area, &scene))
+    return FALSE;
+
+  key = gdk_keyval_to_lower (key);
+  modifiers &= GDK_SHIFT_MASK | GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK;
+  aim_keys (self, &scene);
+  if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && modifiers == GDK_SHIFT_MASK))
+    {
+      show_menu_for_keys (self, &scene);
+      return TRUE;
+    }
+  return pv_lanes_actions_handle_key (self->actions, key, modifiers)
+         || ((modifiers & ~GDK_SHIFT_MASK) == 0 && handle_key (self, &scene, key));
 }
 
 static gpointer
@@ -348,12 +456,12 @@ add_controller (const Input *self, gpointer controller)
 }
 
 void
-pv_lanes_input_attach (PvLanesArea *area)
+pv_lanes_input_attach (PvLanesArea *area, PvLanesActions *actions)
 {
   Input *self = g_new (Input, 1);
   gpointer controller;
 
-  *self = (Input){ .area = area, .pointer_x = NAN };
+  *self = (Input){ .area = area, .actions = actions, .pointer_x = NAN };
   g_object_set_data_full (G_OBJECT (area), "pv-input", self, g_free);
 
   controller = add_controller (
@@ -373,6 +481,10 @@ pv_lanes_input_attach (PvLanesArea *area)
 
   controller = add_controller (self, gtk_gesture_click_new ());
   g_signal_connect (controller, "released", G_CALLBACK (on_click), self);
+
+  controller = add_controller (self, gtk_gesture_click_new ());
+  gtk_gesture_single_set_button (controller, GDK_BUTTON_SECONDARY);
+  g_signal_connect (controller, "released", G_CALLBACK (on_secondary_click), self);
 
   controller = add_controller (self, gtk_gesture_zoom_new ());
   g_signal_connect (controller, "begin", G_CALLBACK (on_pinch_begin), self);

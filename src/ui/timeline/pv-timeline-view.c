@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pv-sums.h"
-#include "ui/timeline/pv-lanes-area.h"
+#include "ui/timeline/pv-lanes-actions.h"
 
 struct _PvTimelineView
 {
@@ -13,6 +13,7 @@ struct _PvTimelineView
   GSignalGroup *document_signals;
   GtkWidget *overlay;
   PvLanesArea *area;
+  PvLanesActions *actions;
   GtkWidget *scrollbar;
   AdwStatusPage *status;
 };
@@ -127,6 +128,7 @@ pv_timeline_view_dispose (GObject *object)
 
   g_clear_object (&self->document_signals);
   g_clear_pointer (&self->overlay, gtk_widget_unparent);
+  g_clear_pointer (&self->actions, pv_lanes_actions_free);
   G_OBJECT_CLASS (pv_timeline_view_parent_class)->dispose (object);
 }
 
@@ -152,6 +154,8 @@ pv_timeline_view_init (PvTimelineView *self)
   GtkAdjustment *adjustment;
 
   self->area = g_object_new (PV_TYPE_LANES_AREA, NULL);
+  self->actions = pv_lanes_actions_new (self->area, GTK_WIDGET (self));
+  pv_lanes_input_attach (self->area, self->actions);
   adjustment = pv_lanes_area_get_adjustment (self->area);
   self->scrollbar = g_object_new (GTK_TYPE_SCROLLBAR, "orientation", GTK_ORIENTATION_VERTICAL,
                                   "adjustment", adjustment, "halign", GTK_ALIGN_END, "margin-top",
@@ -168,6 +172,7 @@ pv_timeline_view_init (PvTimelineView *self)
   self->overlay = gtk_overlay_new ();
   gtk_overlay_set_child (GTK_OVERLAY (self->overlay), GTK_WIDGET (self->area));
   gtk_overlay_add_overlay (GTK_OVERLAY (self->overlay), self->scrollbar);
+  gtk_overlay_add_overlay (GTK_OVERLAY (self->overlay), pv_hidden_lanes_button_new (self->area));
   gtk_overlay_add_overlay (GTK_OVERLAY (self->overlay), GTK_WIDGET (self->status));
   gtk_widget_set_parent (self->overlay, GTK_WIDGET (self));
   gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
