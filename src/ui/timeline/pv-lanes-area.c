@@ -8,6 +8,7 @@
 
 #define MIN_PLOT_WIDTH 64
 #define SCROLL_STEP 54
+#define REPAINT_MS 50
 
 struct _PvLanesArea
 {
@@ -33,6 +34,7 @@ struct _PvLanesArea
   GCancellable *fetch;  /* while one runs */
   GArray *last_missing; /* PvRowsRequest */
   guint n_repeats;      /* of the same fetch */
+  guint repaint_source;
 };
 
 G_DEFINE_FINAL_TYPE (PvLanesArea, pv_lanes_area, GTK_TYPE_WIDGET)
@@ -346,6 +348,13 @@ fetch_missing (PvLanesArea *self, GArray *missing)
 }
 
 static void
+repaint (gpointer data)
+{
+  PV_LANES_AREA (data)->repaint_source = 0;
+  gtk_widget_queue_draw (data);
+}
+
+static void
 pv_lanes_area_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   PvLanesArea *self = PV_LANES_AREA (widget);
@@ -365,6 +374,8 @@ pv_lanes_area_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                     canvas->palette->accent);
   pv_backdrop_end (self->backdrop, snapshot);
   fetch_missing (self, missing);
+  if (self->repaint_source == 0 && pv_painter_is_waiting (self->painter))
+    self->repaint_source = g_timeout_add_once (REPAINT_MS, repaint, self);
 }
 
 static gboolean
@@ -397,6 +408,7 @@ pv_lanes_area_dispose (GObject *object)
   PvLanesArea *self = PV_LANES_AREA (object);
 
   g_cancellable_cancel (self->fetch);
+  g_clear_handle_id (&self->repaint_source, g_source_remove);
   pv_lanes_area_set_document (self, NULL);
   G_OBJECT_CLASS (pv_lanes_area_parent_class)->dispose (object);
 }
