@@ -2,7 +2,7 @@
 
 #include "timeline/pv-painting.h"
 
-#define BAND_HEIGHT 3
+#define BAND_HEIGHT 2
 
 typedef enum
 {
