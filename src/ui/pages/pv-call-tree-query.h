@@ -46,4 +46,4 @@ const PvCallThread *pv_call_answer_get_thread (const PvCallAnswer *self, guint32
 /* The members of a PvAnalysis that gives a PvCallAnswer. */
 gpointer pv_call_query_run (const PvRunRequest *request);
 gpointer pv_call_query_new_state (void);
-void pv_call_query_free_state (gpointer state);
+void pv_call_query_free_state (gpointer data);

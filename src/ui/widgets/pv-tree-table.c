@@ -283,6 +283,8 @@ pv_tree_table_reveal (PvTreeTable *self, guint32 node)
     }
   refresh (self);
   pv_data_table_select_key (self->table, key);
+  if ((gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
 void
