@@ -52,7 +52,9 @@ test_links (void)
   PvDataTable *table = pv_test_find_type (window, PV_TYPE_DATA_TABLE);
   PvFocus *focus = pv_document_get_focus (document);
 
-  pv_test_click_text (window, "Physics");
+  PV_WAIT_UNTIL (pv_test_find_type (table, GTK_TYPE_INSCRIPTION) != NULL
+                 && gtk_widget_get_width (pv_test_find_type (table, GTK_TYPE_INSCRIPTION)) > 0);
+  pv_test_click_at (pv_test_find_type (table, GTK_TYPE_INSCRIPTION), 5, 5);
   PV_WAIT_UNTIL (g_strcmp0 (pv_focus_get_name (focus), "Physics") == 0);
   pv_test_press ("Return");
   PV_WAIT_UNTIL (pv_document_get_selected_span (document) != NULL);
@@ -74,7 +76,7 @@ test_idle (gconstpointer run_scope)
   g_autoptr (PvDocument) document = pv_document_new ();
   GtkWindow *window = show_page (document, TRUE, run_scope, 2);
 
-  PV_WAIT_UNTIL (pv_test_find_text (window, "150") != NULL);
+  PV_WAIT_UNTIL (pv_test_find_text (window, "Busy") != NULL);
   g_assert_cmpint (pv_test_find_text (window, "Idle") != NULL, ==,
                    g_str_equal (run_scope, "system"));
   gtk_window_destroy (window);

@@ -137,17 +137,30 @@ show_cores (PvDataTable *table, const PvScheduling *scheduling)
                                     pv_schedule_is_system_wide (scheduling->snapshot));
 }
 
-/* A count column cannot say "unknown", so the switches show only when every thread has them. */
 static void
-show_threads (PvDataTable *table, PvScheduling *scheduling)
+clear_thread_row (gpointer row)
 {
-  pv_data_table_set_rows (table, scheduling->threads->data, scheduling->threads->len,
-                          pv_scheduling_ref (scheduling), (GDestroyNotify) pv_scheduling_unref);
+  g_free ((char *) ((PvThreadTimes *) row)->name);
+}
+
+static void
+show_threads (PvDataTable *table, const PvScheduling *scheduling)
+{
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (PvThreadTimes));
+
+  g_array_set_clear_func (rows, clear_thread_row);
+  for (guint i = 0; i < scheduling->threads->len; i++)
+    {
+      PvThreadTimes row = g_array_index (scheduling->threads, PvThreadTimes, i);
+
+      row.name = g_strdup (row.name);
+      if (!row.is_exact)
+        row.switches = row.preemptions = (gint64) PV_COUNT_UNKNOWN;
+      g_array_append_val (rows, row);
+    }
+  pv_data_table_set_rows (table, rows->data, rows->len, rows, (GDestroyNotify) g_array_unref);
   for (guint i = THREAD_COLUMN_PREEMPTED; i < THREAD_COLUMN_MIGRATIONS; i++)
-    pv_data_table_set_column_visible (table, i,
-                                      thread_columns[i].kind == PV_COLUMN_COUNT
-                                          ? scheduling->n_exact == scheduling->threads->len
-                                          : scheduling->n_exact > 0);
+    pv_data_table_set_column_visible (table, i, scheduling->n_exact > 0);
 }
 
 void
