@@ -10,6 +10,7 @@ ui_tests = [
   'lanes',
   'runner',
   'search-bar',
+  'stats-page',
   'timeline',
   'window',
 ]
