@@ -335,6 +335,7 @@ test_figures (gconstpointer is_live)
           result = pv_scheduling_accumulator_update (accumulator, world->snapshots->pdata[i], scope,
                                                      NULL);
         }
+      g_assert (result != NULL);
       g_assert_cmpuint (result->threads->len, ==, scope->threads != NULL ? 1 : N_THREADS);
       for (guint i = 0; i < result->threads->len; i++)
         check_thread (world, &g_array_index (result->threads, PvThreadTimes, i), scope->range);
