@@ -54,6 +54,7 @@ ui_sources = files(
   'widgets/pv-empty-pane.c',
   'widgets/pv-flame-input.c',
   'widgets/pv-flame-view.c',
+  'widgets/pv-focus-order.c',
   'widgets/pv-histogram-view.c',
   'widgets/pv-places.c',
   'widgets/pv-row-order.c',

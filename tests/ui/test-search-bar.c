@@ -5,6 +5,7 @@
 #include "model/pv-builder.h"
 #include "ui/capture/pv-capture-view.h"
 #include "ui/pages/pv-messages-page.h"
+#include "ui/pages/pv-page-deck.h"
 #include "ui/pv-test-window.h"
 #include "ui/widgets/pv-data-table.h"
 
@@ -114,11 +115,34 @@ test_messages (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   PV_WAIT_UNTIL (pv_data_table_get_n_shown (table) == 2);
 }
 
+/* A stack hands the keyboard to the next page before that page has any rows. */
+static void
+test_keyboard_moves_on (Fixture *self, G_GNUC_UNUSED gconstpointer data)
+{
+  static const char *const pages[] = { "Call Tree", "Flame Graph", "Frames", "Cores",
+                                       "Statistics" };
+  GtkWidget *deck = pv_test_find_type (self->window, PV_TYPE_PAGE_DECK);
+  GtkStack *stack = GTK_STACK (gtk_widget_get_template_child (deck, PV_TYPE_PAGE_DECK, "pages"));
+  PvDataTable *table = pv_test_find_type (deck, PV_TYPE_DATA_TABLE);
+
+  PV_WAIT_UNTIL (pv_data_table_get_n_shown (table) == 2);
+  pv_test_click_at (table, 40, 40);
+  PV_WAIT_UNTIL (pv_data_table_get_selected (table) != NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      pv_test_click_text (deck, pages[i]);
+      PV_WAIT_UNTIL (g_str_equal (gtk_stack_page_get_title (gtk_stack_get_page (
+                                      stack, gtk_stack_get_visible_child (stack))),
+                                  pages[i]));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   pv_test_app_init (&argc, &argv);
   g_test_add ("/search/steps", Fixture, NULL, set_up, test_search, tear_down);
   g_test_add ("/search/messages", Fixture, NULL, set_up, test_messages, tear_down);
+  g_test_add ("/pages/keyboard-moves-on", Fixture, NULL, set_up, test_keyboard_moves_on, tear_down);
   return pv_test_app_run ();
 }

@@ -1,6 +1,7 @@
 #include "ui/capture/pv-capture-tab.h"
 
 #include "ui/capture/pv-capture-view.h"
+#include "ui/widgets/pv-focus-order.h"
 
 struct _PvCaptureTab
 {
@@ -179,6 +180,7 @@ pv_capture_tab_class_init (PvCaptureTabClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = pv_capture_tab_finalize;
   widget_class->grab_focus = pv_capture_tab_grab_focus;
+  widget_class->focus = pv_focus_children;
   widget_class->unroot = pv_capture_tab_unroot;
 
   g_type_ensure (PV_TYPE_SAVE_BAR);

@@ -8,6 +8,7 @@
 #include "ui/pages/pv-page-deck.h"
 #include "ui/timeline/pv-frame-strip.h"
 #include "ui/timeline/pv-timeline-view.h"
+#include "ui/widgets/pv-focus-order.h"
 
 #define EMPTY_TIMELINE_HEIGHT 120
 
@@ -82,6 +83,7 @@ pv_capture_view_class_init (PvCaptureViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   widget_class->grab_focus = pv_capture_view_grab_focus;
+  widget_class->focus = pv_focus_children;
 
   gtk_widget_class_install_action (widget_class, "capture.search", NULL, search_cb);
   gtk_widget_class_install_action (widget_class, "capture.next-match", NULL, step_cb);

@@ -1,6 +1,7 @@
 #include "ui/start/pv-address-entry.h"
 
 #include "live/pv-address.h"
+#include "ui/widgets/pv-focus-order.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:" G_STRINGIFY (PV_DEFAULT_PORT)
 
@@ -53,6 +54,7 @@ pv_address_entry_class_init (PvAddressEntryClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   widget_class->grab_focus = pv_address_entry_grab_focus;
+  widget_class->focus = pv_focus_children;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Profviewer/start/pv-address-entry.ui");

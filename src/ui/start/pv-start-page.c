@@ -2,6 +2,7 @@
 
 #include "ui/start/pv-address-entry.h"
 #include "ui/start/pv-recent-list.h"
+#include "ui/widgets/pv-focus-order.h"
 
 struct _PvStartPage
 {
@@ -24,6 +25,7 @@ pv_start_page_class_init (PvStartPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   widget_class->grab_focus = pv_start_page_grab_focus;
+  widget_class->focus = pv_focus_children;
 
   g_type_ensure (PV_TYPE_ADDRESS_ENTRY);
   g_type_ensure (PV_TYPE_RECENT_LIST);

@@ -5,6 +5,7 @@
 
 #include "analysis/pv-sums.h"
 #include "ui/timeline/pv-lanes-actions.h"
+#include "ui/widgets/pv-focus-order.h"
 
 struct _PvTimelineView
 {
@@ -141,6 +142,7 @@ pv_timeline_view_class_init (PvTimelineViewClass *klass)
   object_class->get_property = pv_timeline_view_get_property;
   object_class->dispose = pv_timeline_view_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = pv_timeline_view_grab_focus;
+  GTK_WIDGET_CLASS (klass)->focus = pv_focus_children;
   g_object_class_install_property (
       object_class, PROP_DOCUMENT,
       g_param_spec_object ("document", NULL, NULL, PV_TYPE_DOCUMENT,

@@ -152,7 +152,8 @@ add_column (PvDataTable *self, PvTableColumn *column, const PvColumn *spec)
   *column =
       (PvTableColumn){ self, spec, view_column, g_hash_table_new (NULL, NULL), NULL, FALSE, NULL };
   gtk_column_view_column_set_sorter (view_column, sorter);
-  gtk_column_view_column_set_expand (view_column, spec->kind == PV_COLUMN_NAME);
+  gtk_column_view_column_set_expand (
+      view_column, spec->kind == PV_COLUMN_NAME || self->spec->columns[0].kind != PV_COLUMN_NAME);
   gtk_column_view_column_set_resizable (view_column, TRUE);
   gtk_column_view_append_column (self->view, view_column);
   column->title = dress_newest_title (self, spec);

@@ -1,5 +1,6 @@
 #include "ui/widgets/pv-tree-table.h"
 
+#include "ui/widgets/pv-focus-order.h"
 #include "ui/widgets/pv-row-order.h"
 
 #define INDENT_PX 14
@@ -193,7 +194,7 @@ pv_tree_table_grab_focus (GtkWidget *widget)
   const PvTreeRow *row = pv_data_table_get_selected (self->table);
 
   return row != NULL ? move_to (self, find_position (self, row->node))
-                     : gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
+                     : gtk_widget_child_focus (GTK_WIDGET (self->table), GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -317,6 +318,7 @@ pv_tree_table_class_init (PvTreeTableClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = pv_tree_table_finalize;
   GTK_WIDGET_CLASS (klass)->grab_focus = pv_tree_table_grab_focus;
+  GTK_WIDGET_CLASS (klass)->focus = pv_focus_children;
 }
 
 static void
