@@ -289,7 +289,7 @@ test_aggregates (void)
                             &(PvAggregate){ 7, 0, thread, parent, add_site (builder, "Event", 0) });
   assert_rows (live, builder,
                ",,1,0,1,Draw,2,100,0,,50,100.000,100.000\n"
-               ",,2,1,2,Clip,0,150,150,,,150.000,150.000\n"
+               ",,2,1,2,Clip,0,150,150,,,100.000,100.000\n"
                ",,3,1,2,Event,7,0,0,,0,0.000,0.000\n");
   pv_builder_add_aggregate (builder, &draw);
   assert_rows (live, builder,

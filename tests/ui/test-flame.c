@@ -114,7 +114,9 @@ test_zoom_follows_path (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   PV_WAIT_UNTIL (pv_flame_view_is_zoomed (self->view));
   pv_test_press ("Home");
   PV_WAIT_UNTIL (!pv_flame_view_is_zoomed (self->view));
-  pv_test_xdotool ("click", "--repeat", "2", "--delay", "20", "1", NULL);
+  /* Away from the first click, which would otherwise count as a part of this one. */
+  pv_test_xdotool ("mousemove_relative", "--", "-60", "0", "click", "--repeat", "2", "--delay",
+                   "20", "1", NULL);
   PV_WAIT_UNTIL (self->scene->window.start == 800);
 }
 
