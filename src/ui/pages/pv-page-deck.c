@@ -7,6 +7,7 @@
 #include "ui/pages/pv-cores-page.h"
 #include "ui/pages/pv-flame-page.h"
 #include "ui/pages/pv-frames-page.h"
+#include "ui/pages/pv-hitches-page.h"
 #include "ui/pages/pv-messages-page.h"
 #include "ui/pages/pv-stats-page.h"
 #include "ui/pages/pv-thread-filter.h"
@@ -24,6 +25,7 @@ static const struct
   { "flame", N_ ("Flame Graph"), pv_flame_page_new },
   { "frames", N_ ("Frames"), pv_frames_page_new },
   { "cores", N_ ("Cores"), pv_cores_page_new },
+  { "hitches", N_ ("Hitches"), pv_hitches_page_new },
   { "messages", N_ ("Messages"), pv_messages_page_new },
 };
 

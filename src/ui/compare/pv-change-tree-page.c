@@ -1,0 +1,7 @@
+#include "ui/compare/pv-change-tree-page.h"
+
+GtkWidget *
+pv_change_tree_page_new (G_GNUC_UNUSED PvPairing *pairing, G_GNUC_UNUSED GtkBox *tools)
+{
+  return adw_bin_new ();
+}
