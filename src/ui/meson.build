@@ -6,6 +6,7 @@ ui_sources = files(
   'capture/pv-save-bar.c',
   'capture/pv-search-bar.c',
   'capture/pv-status-line.c',
+  'compare/pv-change-columns.c',
   'compare/pv-change-deck.c',
   'compare/pv-change-details.c',
   'compare/pv-change-flame-page.c',

@@ -1,9 +1,16 @@
 #include "ui/widgets/pv-column.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define FIELD(type, row) G_STRUCT_MEMBER (type, row, self->offset)
 #define SIGN_BIT (G_GUINT64_CONSTANT (1) << 63)
+
+gboolean
+pv_column_is_text (const PvColumn *self)
+{
+  return self->kind == PV_COLUMN_NAME || self->kind == PV_COLUMN_RANKED;
+}
 
 const char *
 pv_column_get_name (const PvColumn *self, gconstpointer row)
@@ -34,6 +41,62 @@ format_time (gint64 time_ns, gint64 origin_ns)
 }
 
 char *
+pv_column_format_change (gint64 change, PvUnit unit)
+{
+  g_autofree char *size = NULL;
+
+  if (change == PV_AMOUNT_UNKNOWN || change == 0)
+    return pv_format_amount (change, unit);
+  size = pv_format_amount (ABS (change), unit);
+  return g_strconcat (change > 0 ? "+" : "−", size, NULL);
+}
+
+/* Takes both texts over. A unit that they share is written once. */
+static char *
+join (char *first, const char *sign, char *second)
+{
+  char *unit = strrchr (first, ' ');
+  char *text;
+
+  if (unit != NULL && g_str_has_suffix (second, unit))
+    *unit = '\0';
+  text = g_strjoin (" ", first, sign, second, NULL);
+  g_free (first);
+  g_free (second);
+  return text;
+}
+
+static char *
+format_interval (const gint64 *ends, PvUnit unit)
+{
+  if (ends[0] == PV_AMOUNT_UNKNOWN)
+    return format_unknown ();
+  return join (pv_column_format_change (ends[0], unit), "…",
+               pv_column_format_change (ends[1], unit));
+}
+
+static char *
+format_durations (const gint64 *pair, PvUnit unit)
+{
+  return join (pv_format_amount (pair[0], unit), "→", pv_format_amount (pair[1], unit));
+}
+
+static char *
+format_number (double value)
+{
+  return is_known (value) ? pv_format_number (value) : format_unknown ();
+}
+
+static char *
+format_numbers (const double *pair)
+{
+  g_autofree char *before = format_number (pair[0]);
+  g_autofree char *after = format_number (pair[1]);
+
+  return g_strjoin (" → ", before, after, NULL);
+}
+
+char *
 pv_column_format_from (const PvColumn *self, gconstpointer row, PvUnit unit, gint64 origin_ns)
 {
   switch (self->kind)
@@ -50,8 +113,17 @@ pv_column_format_from (const PvColumn *self, gconstpointer row, PvUnit unit, gin
       return !is_known (FIELD (double, row)) ? format_unknown ()
                                              : pv_format_percent (FIELD (double, row));
     case PV_COLUMN_NUMBER:
-      return !is_known (FIELD (double, row)) ? format_unknown ()
-                                             : pv_format_number (FIELD (double, row));
+      return format_number (FIELD (double, row));
+    case PV_COLUMN_CHANGE:
+      return pv_column_format_change (FIELD (gint64, row), unit);
+    case PV_COLUMN_INTERVAL:
+      return format_interval (&FIELD (gint64, row), unit);
+    case PV_COLUMN_DURATION_PAIR:
+      return format_durations (&FIELD (gint64, row), unit);
+    case PV_COLUMN_NUMBER_PAIR:
+      return format_numbers (&FIELD (double, row));
+    case PV_COLUMN_RANKED:
+      return g_strdup (FIELD (PvRankedText, row).text);
     case PV_COLUMN_TIME:
       return format_time (FIELD (gint64, row), origin_ns);
     }
@@ -87,6 +159,26 @@ get_real_key (double value)
   return ~bits & ~SIGN_BIT;
 }
 
+static guint64
+get_size_key (gint64 amount)
+{
+  return amount == PV_AMOUNT_UNKNOWN ? G_MAXUINT64 : (guint64) (G_MAXINT64 - ABS (amount));
+}
+
+/* The least change that the interval allows. */
+static gint64
+get_nearest_to_zero (const gint64 *ends)
+{
+  return ends[0] == PV_AMOUNT_UNKNOWN ? PV_AMOUNT_UNKNOWN : CLAMP (0, ends[0], ends[1]);
+}
+
+/* An unknown side counts as nothing. */
+static double
+get_distance (double before, double after)
+{
+  return fabs (fmax (after, 0) - fmax (before, 0));
+}
+
 guint64
 pv_column_get_sort_key (const PvColumn *self, gconstpointer row, guint part)
 {
@@ -104,6 +196,17 @@ pv_column_get_sort_key (const PvColumn *self, gconstpointer row, guint part)
       return get_real_key (FIELD (double, row));
     case PV_COLUMN_TIME:
       return (guint64) FIELD (gint64, row) ^ SIGN_BIT;
+    case PV_COLUMN_CHANGE:
+      return get_size_key (FIELD (gint64, row));
+    case PV_COLUMN_INTERVAL:
+      return get_size_key (get_nearest_to_zero (&FIELD (gint64, row)));
+    case PV_COLUMN_DURATION_PAIR:
+      return get_real_key (
+          get_distance ((double) FIELD (gint64, row), (double) (&FIELD (gint64, row))[1]));
+    case PV_COLUMN_NUMBER_PAIR:
+      return get_real_key (get_distance (FIELD (double, row), (&FIELD (double, row))[1]));
+    case PV_COLUMN_RANKED:
+      return FIELD (PvRankedText, row).rank;
     }
 
   g_return_val_if_reached (0);

@@ -14,7 +14,20 @@ typedef enum
   PV_COLUMN_SHARE_BAR, /* the same, with a bar */
   PV_COLUMN_NUMBER,    /* double; negative or NAN for unknown */
   PV_COLUMN_TIME,      /* gint64 nanoseconds, shown from the table's origin, or PV_AMOUNT_UNKNOWN */
+  PV_COLUMN_CHANGE,    /* a duration with its sign, sorted by size */
+  PV_COLUMN_INTERVAL,  /* two changes, low and high, sorted by their distance from zero */
+  PV_COLUMN_DURATION_PAIR, /* two durations, before and after, sorted by how much they differ */
+  PV_COLUMN_NUMBER_PAIR,   /* the same for two numbers */
+  PV_COLUMN_RANKED,        /* PvRankedText */
 } PvColumnKind;
+
+/* A word of our own, in an order that is not the alphabet's. */
+typedef struct
+{
+  const char *text;
+  const char *style_class; /* may be NULL */
+  guint32 rank;            /* the least comes first */
+} PvRankedText;
 
 typedef struct
 {
@@ -24,6 +37,11 @@ typedef struct
   gsize offset;
 } PvColumn;
 
+/* "+1.20 ms", "−850 ns", or a dash for PV_AMOUNT_UNKNOWN. */
+char *pv_column_format_change (gint64 change, PvUnit unit);
+
+/* Whether it holds words, which line up at the start, and not figures. */
+gboolean pv_column_is_text (const PvColumn *self);
 /* Only for a PV_COLUMN_NAME. */
 const char *pv_column_get_name (const PvColumn *self, gconstpointer row);
 char *pv_column_format (const PvColumn *self, gconstpointer row, PvUnit unit);

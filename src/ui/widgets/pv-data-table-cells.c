@@ -4,6 +4,7 @@
 #define NAME_CHARS 18
 #define LATER_NAME_CHARS 12
 #define NUMBER_CHARS 9
+#define PAIR_CHARS 15
 #define PERCENT_CHARS 8
 #define BAR_WIDTH 48
 #define SCROLLBAR_MARGIN 8
@@ -39,6 +40,10 @@ fill_cell (const PvTableColumn *column, GtkListItem *item)
       gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (gtk_widget_get_prev_sibling (label)),
                                      share > 0 ? share : 0);
     }
+  if (column->spec->kind == PV_COLUMN_RANKED)
+    gtk_widget_set_css_classes (
+        label, (const char *[]){
+                   G_STRUCT_MEMBER (PvRankedText, row, column->spec->offset).style_class, NULL });
   gtk_widget_set_margin_end (cell, column->is_last ? SCROLLBAR_MARGIN : 0);
   text = pv_column_format_from (column->spec, row, self->unit, self->origin_ns);
   gtk_inscription_set_text (GTK_INSCRIPTION (label), text);
@@ -49,8 +54,11 @@ get_min_chars (const PvTableColumn *column)
 {
   if (column->spec->kind == PV_COLUMN_NAME)
     return is_first (column) ? NAME_CHARS : LATER_NAME_CHARS;
-  if (column->spec->kind == PV_COLUMN_TIME)
+  if (column->spec->kind == PV_COLUMN_TIME || column->spec->kind == PV_COLUMN_RANKED
+      || column->spec->kind == PV_COLUMN_NUMBER_PAIR)
     return LATER_NAME_CHARS;
+  if (column->spec->kind == PV_COLUMN_INTERVAL || column->spec->kind == PV_COLUMN_DURATION_PAIR)
+    return PAIR_CHARS;
   return column->spec->kind == PV_COLUMN_SHARE_BAR ? PERCENT_CHARS : NUMBER_CHARS;
 }
 
@@ -58,7 +66,7 @@ get_min_chars (const PvTableColumn *column)
 static GtkWidget *
 new_label (const PvTableColumn *column)
 {
-  gboolean is_name = column->spec->kind == PV_COLUMN_NAME;
+  gboolean is_name = pv_column_is_text (column->spec);
   GtkWidget *label =
       g_object_new (GTK_TYPE_INSCRIPTION, "min-chars", get_min_chars (column), "xalign",
                     is_name ? 0.0 : 1.0, "hexpand", TRUE, "wrap-mode", PANGO_WRAP_CHAR,

@@ -135,7 +135,7 @@ dress_newest_title (PvDataTable *self, const PvColumn *spec)
 
   if (spec->tooltip != NULL)
     gtk_widget_set_tooltip_text (title, _ (spec->tooltip));
-  if (spec->kind != PV_COLUMN_NAME)
+  if (!pv_column_is_text (spec))
     gtk_widget_set_direction (gtk_widget_get_first_child (title), GTK_TEXT_DIR_RTL);
   return title;
 }
