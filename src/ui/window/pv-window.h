@@ -1,6 +1,7 @@
-/* The main window: a header bar, and either the start page or a tab per capture. */
+/* The main window: a header bar, and either the start page or a tab per capture or comparison. */
 #pragma once
 
+#include "analysis/pv-comparison.h"
 #include "ui/capture/pv-capture-tab.h"
 
 #define PV_TYPE_WINDOW (pv_window_get_type ())
@@ -12,3 +13,9 @@ PvWindow *pv_window_new (GtkApplication *application);
 void pv_window_take_origin (PvWindow *self, PvOrigin *origin);
 /* NULL when the selected tab is not a capture, or there is none. */
 PvCaptureTab *pv_window_get_capture_tab (PvWindow *self);
+
+/* Compares two runs in a new tab. Holds the snapshots, and copies the scopes and the titles, which
+ * are plain text. */
+void pv_window_show_comparison (PvWindow *self, const PvCompareRun *before,
+                                const char *before_title, const PvCompareRun *after,
+                                const char *after_title);
