@@ -18,6 +18,9 @@ analysis_sources = files(
   'pv-notices.c',
   'pv-preemption.c',
   'pv-report-table.c',
+  'pv-run-frames.c',
+  'pv-run-profile.c',
+  'pv-run-tally.c',
   'pv-schedule.c',
   'pv-scheduling-report.c',
   'pv-scheduling.c',
@@ -29,6 +32,7 @@ analysis_sources = files(
   'pv-sums.c',
   'pv-thread-times.c',
   'pv-tree-report.c',
+  'pv-typical-call.c',
   'pv-units.c',
 )
 
