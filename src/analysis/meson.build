@@ -16,6 +16,7 @@ analysis_sources = files(
   'pv-messages.c',
   'pv-name-calls.c',
   'pv-notices.c',
+  'pv-path-changes.c',
   'pv-preemption.c',
   'pv-report-table.c',
   'pv-run-frames.c',

@@ -75,7 +75,7 @@ dup_figures (const PvFlame *flame, guint32 id, G_GNUC_UNUSED gpointer data)
 const PvFlameStyle *
 pv_flame_style_get_default (void)
 {
-  static const PvFlameStyle style = { get_site_color, dup_figures };
+  static const PvFlameStyle style = { .get_color = get_site_color, .dup_tip = dup_figures };
 
   return &style;
 }
@@ -116,29 +116,46 @@ get_box (const Painting *self, PvFlameSpan span, guint32 row)
                   (PV_FLAME_ROW_HEIGHT - 1) * scale };
 }
 
-/* The total follows the name where both fit. */
+static char *
+dup_figure (const PvFlameScene *scene, guint32 id, gboolean *is_vital)
+{
+  const PvCallTree *tree = pv_flame_get_tree (scene->flame);
+
+  if (scene->style->dup_figure != NULL)
+    return scene->style->dup_figure (scene->flame, id, is_vital, scene->style_data);
+  return pv_format_amount (pv_flame_get_node (scene->flame, id)->total,
+                           pv_unit_of_snapshot (pv_call_tree_get_snapshot (tree)));
+}
+
 static void
 paint_label (const Painting *self, guint32 id, PvBox box, PvColor fill, PvColor ink)
 {
+  PvCanvas *canvas = self->canvas;
   const PvFlame *flame = self->scene->flame;
-  const PvCallNode *node = pv_flame_get_node (flame, id);
-  PvTextStyle style = node->site == PV_NONE ? PV_TEXT_TITLE : PV_TEXT_SMALL;
-  int padding = TEXT_PADDING * self->canvas->scale;
+  PvTextStyle style = pv_flame_get_name (flame, id) == NULL ? PV_TEXT_TITLE : PV_TEXT_SMALL;
+  int padding = TEXT_PADDING * canvas->scale;
+  gboolean is_vital = FALSE;
   g_autofree char *label = pv_flame_dup_label (flame, id);
-  g_autofree char *total = NULL;
-  int used = pv_canvas_measure_text (self->canvas, label, style) + 2 * padding;
+  g_autofree char *figure = dup_figure (self->scene, id, &is_vital);
+  PvTextStyle figure_style = is_vital ? PV_TEXT_TITLE : PV_TEXT_SMALL;
+  PvBox name = { box.x + padding, box.y, box.width - 2 * padding, box.height };
+  PvBox rest = name;
+  int used = pv_canvas_measure_text (canvas, label, style) + 2 * padding;
 
-  box.x += padding;
-  box.width -= 2 * padding;
-  pv_canvas_draw_text (self->canvas, box, label, style, PV_ALIGN_START, ink);
-  box.x += used;
-  box.width -= used;
-  if (box.width < MIN_LABELLED_WIDTH * self->canvas->scale)
-    return;
-  total = pv_format_amount (
-      node->total, pv_unit_of_snapshot (pv_call_tree_get_snapshot (pv_flame_get_tree (flame))));
-  if (pv_canvas_measure_text (self->canvas, total, PV_TEXT_SMALL) <= box.width)
-    pv_canvas_draw_text (self->canvas, box, total, PV_TEXT_SMALL, PV_ALIGN_START,
+  if (is_vital)
+    {
+      name.width -= pv_canvas_measure_text (canvas, figure, figure_style) + padding;
+      used = name.width < MIN_LABELLED_WIDTH * canvas->scale ? 0 : MIN (used, name.width + padding);
+    }
+  if (used > 0)
+    pv_canvas_draw_text (canvas, name, label, style, PV_ALIGN_START, ink);
+  rest.x += used;
+  rest.width -= used;
+  if (is_vital)
+    pv_canvas_draw_text (canvas, rest, figure, figure_style, PV_ALIGN_START, ink);
+  else if (figure != NULL && rest.width >= MIN_LABELLED_WIDTH * canvas->scale
+           && pv_canvas_measure_text (canvas, figure, figure_style) <= rest.width)
+    pv_canvas_draw_text (canvas, rest, figure, figure_style, PV_ALIGN_START,
                          pv_color_mix (fill, ink, 190));
 }
 
@@ -147,7 +164,7 @@ paint_bar (const Painting *self, guint32 id, guint32 row)
 {
   const PvFlameScene *scene = self->scene;
   const PvPalette *palette = self->canvas->palette;
-  const char *name = pv_call_tree_get_name (pv_flame_get_tree (scene->flame), id);
+  const char *name = pv_flame_get_name (scene->flame, id);
   PvFlameSpan span = pv_flame_get_span (scene->flame, id);
   PvBox box = get_box (self, span, row);
   PvColor fill = scene->style->get_color (scene->flame, id, palette, scene->style_data);

@@ -13,6 +13,9 @@ typedef struct
   PvColor (*get_color) (const PvFlame *flame, guint32 node, const PvPalette *palette,
                         gpointer data);
   PvTip *(*dup_tip) (const PvFlame *flame, guint32 node, gpointer data);
+  /* May be NULL, for the total. What follows the name; it may return NULL. The name gives way to a
+   * figure that sets IS_VITAL, and any other is left out where both do not fit. */
+  char *(*dup_figure) (const PvFlame *flame, guint32 node, gboolean *is_vital, gpointer data);
 } PvFlameStyle;
 
 /* The timeline's colours, and the node's own figures. It needs no data. */

@@ -7,9 +7,8 @@
 
 struct PvFlame
 {
-  PvCallTree *tree;
-  const PvCallNode *nodes;
-  guint32 n_nodes;
+  PvFlameSource source;
+  PvCallTree *tree; /* the source's owner, or NULL */
   PvFlameSpan *spans;
   double length;
   gboolean *matches; /* per node; NULL without a search */
@@ -29,12 +28,12 @@ place_children (PvFlame *self, guint32 parent)
   double scale;
 
   for (guint32 id = first; id < end; id++)
-    sum += (double) self->nodes[id].total;
+    sum += (double) self->source.nodes[id].total;
   scale = sum > room.end - room.start ? (room.end - room.start) / sum : 1;
   for (guint32 id = first; id < end; id++)
     {
       self->spans[id].start = position;
-      position = MIN (position + (double) self->nodes[id].total * scale, room.end);
+      position = MIN (position + (double) self->source.nodes[id].total * scale, room.end);
       self->spans[id].end = position;
     }
 }
@@ -48,18 +47,17 @@ find_matches (PvFlame *self, const GRegex *search)
     MISS,
     MATCH
   };
-  const PvSnapshot *snapshot = pv_call_tree_get_snapshot (self->tree);
-  g_autofree guint8 *sites = g_new0 (guint8, pv_snapshot_get_n_sites (snapshot));
-  g_autofree gboolean *covered = g_new0 (gboolean, self->n_nodes);
+  g_autofree guint8 *sites = g_new0 (guint8, self->source.n_sites);
+  g_autofree gboolean *covered = g_new0 (gboolean, self->source.n_nodes);
 
-  self->matches = g_new0 (gboolean, self->n_nodes + 1);
-  for (guint32 id = pv_call_tree_get_n_roots (self->tree); id < self->n_nodes; id++)
+  self->matches = g_new0 (gboolean, self->source.n_nodes + 1);
+  for (guint32 id = self->source.n_roots; id < self->source.n_nodes; id++)
     {
-      const PvCallNode *node = &self->nodes[id];
+      const PvCallNode *node = &self->source.nodes[id];
 
       if (sites[node->site] == UNTRIED)
         sites[node->site] =
-            g_regex_match (search, pv_call_tree_get_name (self->tree, id), 0, NULL) ? MATCH : MISS;
+            g_regex_match (search, pv_flame_get_name (self, id), 0, NULL) ? MATCH : MISS;
       self->matches[id] = sites[node->site] == MATCH;
       self->n_matches += self->matches[id];
       covered[id] = covered[node->parent] || self->matches[id];
@@ -69,30 +67,65 @@ find_matches (PvFlame *self, const GRegex *search)
 }
 
 PvFlame *
-pv_flame_new (PvCallTree *tree, const GRegex *search)
+pv_flame_new_from_source (const PvFlameSource *source, const GRegex *search)
 {
   PvFlame *self = g_new0 (PvFlame, 1);
 
-  self->tree = pv_call_tree_ref (tree);
-  self->nodes = pv_call_tree_get_nodes (tree, &self->n_nodes);
-  self->spans = g_new0 (PvFlameSpan, self->n_nodes);
-  for (guint32 root = 0; root < pv_call_tree_get_n_roots (tree); root++)
-    self->length += (double) self->nodes[root].total;
+  self->source = *source;
+  self->spans = g_new0 (PvFlameSpan, self->source.n_nodes);
+  for (guint32 root = 0; root < source->n_roots; root++)
+    self->length += (double) self->source.nodes[root].total;
   place_children (self, PV_NONE);
-  for (guint32 id = 0; id < self->n_nodes; id++)
+  for (guint32 id = 0; id < self->source.n_nodes; id++)
     place_children (self, id);
   if (search != NULL)
     find_matches (self, search);
   return self;
 }
 
+static const char *
+get_tree_name (gconstpointer tree, guint32 node)
+{
+  return pv_call_tree_get_name (tree, node);
+}
+
+PvFlame *
+pv_flame_new (PvCallTree *tree, const GRegex *search)
+{
+  PvFlameSource source = {
+    .n_roots = pv_call_tree_get_n_roots (tree),
+    .n_sites = pv_snapshot_get_n_sites (pv_call_tree_get_snapshot (tree)),
+    .owner = pv_call_tree_ref (tree),
+    .release = (GDestroyNotify) pv_call_tree_unref,
+    .get_name = get_tree_name,
+  };
+  PvFlame *self;
+
+  source.nodes = pv_call_tree_get_nodes (tree, &source.n_nodes);
+  self = pv_flame_new_from_source (&source, search);
+  self->tree = tree;
+  return self;
+}
+
 void
 pv_flame_free (PvFlame *self)
 {
-  pv_call_tree_unref (self->tree);
+  self->source.release (self->source.owner);
   g_free (self->spans);
   g_free (self->matches);
   g_free (self);
+}
+
+const PvFlameSource *
+pv_flame_get_source (const PvFlame *self)
+{
+  return &self->source;
+}
+
+const char *
+pv_flame_get_name (const PvFlame *self, guint32 node)
+{
+  return node < self->source.n_roots ? NULL : self->source.get_name (self->source.owner, node);
 }
 
 PvCallTree *
@@ -104,13 +137,13 @@ pv_flame_get_tree (const PvFlame *self)
 const PvCallNode *
 pv_flame_get_node (const PvFlame *self, guint32 node)
 {
-  return &self->nodes[node];
+  return &self->source.nodes[node];
 }
 
 guint32
 pv_flame_get_n_rows (const PvFlame *self)
 {
-  return self->n_nodes == 0 ? 0 : self->nodes[self->n_nodes - 1].depth + 1;
+  return self->source.n_nodes == 0 ? 0 : self->source.nodes[self->source.n_nodes - 1].depth + 1;
 }
 
 PvFlameSpan
@@ -124,11 +157,11 @@ pv_flame_get_children (const PvFlame *self, guint32 node, guint32 *end)
 {
   if (node == PV_NONE)
     {
-      *end = pv_call_tree_get_n_roots (self->tree);
+      *end = self->source.n_roots;
       return 0;
     }
-  *end = self->nodes[node].first_child + self->nodes[node].n_children;
-  return self->nodes[node].first_child;
+  *end = self->source.nodes[node].first_child + self->source.nodes[node].n_children;
+  return self->source.nodes[node].first_child;
 }
 
 char *
@@ -136,19 +169,19 @@ pv_flame_dup_label (const PvFlame *self, guint32 node)
 {
   g_autofree char *thread = NULL;
 
-  if (self->nodes[node].site != PV_NONE)
-    return pv_format_name (pv_call_tree_get_name (self->tree, node));
-  if (self->nodes[node].thread == PV_NONE)
+  if (self->source.nodes[node].site != PV_NONE)
+    return pv_format_name (pv_flame_get_name (self, node));
+  if (self->source.nodes[node].thread == PV_NONE)
     return g_strdup (_ ("Merged threads"));
   thread = pv_snapshot_dup_thread_label (pv_call_tree_get_snapshot (self->tree),
-                                         self->nodes[node].thread);
+                                         self->source.nodes[node].thread);
   return pv_format_name (thread);
 }
 
 gboolean
 pv_flame_is_dimmed (const PvFlame *self, guint32 node)
 {
-  return self->matches != NULL && !self->matches[node] && self->nodes[node].depth > 0;
+  return self->matches != NULL && !self->matches[node] && self->source.nodes[node].depth > 0;
 }
 
 gboolean
@@ -167,7 +200,7 @@ pv_flame_find_match (const PvFlame *self, guint32 node, gboolean forwards)
   if (self->n_matches == 0)
     return PV_NONE;
   do
-    id = forwards ? (id + 1) % self->n_nodes : (id == 0 ? self->n_nodes : id) - 1;
+    id = forwards ? (id + 1) % self->source.n_nodes : (id == 0 ? self->source.n_nodes : id) - 1;
   while (!self->matches[id]);
   return id;
 }
@@ -205,7 +238,7 @@ pv_flame_find_at (const PvFlame *self, guint32 row, double position)
 {
   guint32 node = find_child_at (self, PV_NONE, position);
 
-  while (node != PV_NONE && self->nodes[node].depth < row)
+  while (node != PV_NONE && self->source.nodes[node].depth < row)
     node = find_child_at (self, node, position);
   return node;
 }
@@ -224,6 +257,15 @@ pv_flame_clamp_window (const PvFlame *self, PvFlameSpan window)
   return window;
 }
 
+gboolean
+pv_flame_continues (const PvFlame *self, const PvFlame *old)
+{
+  if (self->tree == NULL || old->tree == NULL)
+    return self->tree == old->tree;
+  return pv_snapshot_is_same_capture (pv_call_tree_get_snapshot (old->tree),
+                                      pv_call_tree_get_snapshot (self->tree));
+}
+
 guint32
 pv_flame_carry_node (const PvFlame *self, const PvFlame *old, guint32 node)
 {
@@ -232,18 +274,18 @@ pv_flame_carry_node (const PvFlame *self, const PvFlame *old, guint32 node)
 
   if (node == PV_NONE)
     return PV_NONE;
-  path = g_new0 (guint32, old->nodes[node].depth + 1);
-  for (guint32 id = node; id != PV_NONE; id = old->nodes[id].parent)
-    path[old->nodes[id].depth] = id;
-  for (guint32 depth = 0; depth <= old->nodes[node].depth; depth++)
+  path = g_new0 (guint32, old->source.nodes[node].depth + 1);
+  for (guint32 id = node; id != PV_NONE; id = old->source.nodes[id].parent)
+    path[old->source.nodes[id].depth] = id;
+  for (guint32 depth = 0; depth <= old->source.nodes[node].depth; depth++)
     {
-      const PvCallNode *wanted = &old->nodes[path[depth]];
+      const PvCallNode *wanted = &old->source.nodes[path[depth]];
       guint32 end;
 
       found = pv_flame_get_children (self, found, &end);
-      while (
-          found < end
-          && (self->nodes[found].key != wanted->key || self->nodes[found].thread != wanted->thread))
+      while (found < end
+             && (self->source.nodes[found].key != wanted->key
+                 || self->source.nodes[found].thread != wanted->thread))
         found++;
       if (found == end)
         return PV_NONE;

@@ -13,13 +13,31 @@ typedef struct
 
 typedef struct PvFlame PvFlame;
 
-/* Costs a pass over the nodes. SEARCH may be NULL. */
+/* A tree of any origin. Of a node's amounts only the total is read, and its site is any number
+ * below n_sites that stands for one name. */
+typedef struct
+{
+  const PvCallNode *nodes;
+  guint32 n_nodes;
+  guint32 n_roots;
+  guint32 n_sites;
+  gpointer owner; /* keeps the nodes alive, and is released with the flame */
+  GDestroyNotify release;
+  const char *(*get_name) (gconstpointer owner, guint32 node); /* not called for a root */
+} PvFlameSource;
+
+/* Each costs a pass over the nodes. SEARCH may be NULL. */
 PvFlame *pv_flame_new (PvCallTree *tree, const GRegex *search);
+PvFlame *pv_flame_new_from_source (const PvFlameSource *source, const GRegex *search);
 void pv_flame_free (PvFlame *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvFlame, pv_flame_free)
 
+const PvFlameSource *pv_flame_get_source (const PvFlame *self);
+/* NULL for a flame that was made from a source. */
 PvCallTree *pv_flame_get_tree (const PvFlame *self);
+/* NULL for a root. */
+const char *pv_flame_get_name (const PvFlame *self, guint32 node);
 const PvCallNode *pv_flame_get_node (const PvFlame *self, guint32 node);
 guint32 pv_flame_get_n_rows (const PvFlame *self);
 /* A node's span lies within its parent's. PV_NONE stands for the whole graph, above the roots. */
@@ -43,6 +61,8 @@ guint32 pv_flame_find_at (const PvFlame *self, guint32 row, double position);
 
 /* WINDOW moved and cut to lie within the graph, and widened to what can be drawn. */
 PvFlameSpan pv_flame_clamp_window (const PvFlame *self, PvFlameSpan window);
+/* FALSE for the call trees of two captures, between which nothing should be carried. */
+gboolean pv_flame_continues (const PvFlame *self, const PvFlame *old);
 /* The node that has the thread and the path of OLD's NODE, or PV_NONE. */
 guint32 pv_flame_carry_node (const PvFlame *self, const PvFlame *old, guint32 node);
 /* The window that shows the same part of the same path as OLD's WINDOW, or else everything. */

@@ -18,6 +18,9 @@ static const PvPalette light_palette = {
   .warning = 0xffd35400,
   .error = 0xffc01c28,
   .bar = 0xff9db4d0,
+  .slower = 0xfff58518,
+  .faster = 0xff4a9aea,
+  .unchanged = 0xffe8e8ea,
   .names = { 0xff8ab8ec, 0xfff1cd91, 0xff80c6a1, 0xffe6c4f5, 0xffe6a189, 0xff96e1ea, 0xffb1abeb,
              0xffc2dea1, 0xffe49cb2, 0xffabd9fb, 0xffd0b163, 0xff9fe3cd, 0xffd4a0d2, 0xfffdc4a8,
              0xff69c4d6, 0xffcdcdfe },
@@ -34,6 +37,9 @@ static const PvPalette dark_palette = {
   .warning = 0xffffa348,
   .error = 0xffff7b63,
   .bar = 0xff566c88,
+  .slower = 0xffb85608,
+  .faster = 0xff1c6cc8,
+  .unchanged = 0xff3c3c40,
   .names = { 0xff32557b, 0xff836530, 0xff275f44, 0xff7c5c8a, 0xff754332, 0xff207780, 0xff514b7a,
              0xff5d733f, 0xff744051, 0xff3b7094, 0xff64501a, 0xff307965, 0xff694367, 0xff905c40,
              0xff065d6b, 0xff656497 },
@@ -64,6 +70,13 @@ PvColor
 pv_palette_get_index_color (const PvPalette *self, guint32 index)
 {
   return self->names[index % PV_N_NAME_COLORS];
+}
+
+PvColor
+pv_palette_get_change_color (const PvPalette *self, double strength)
+{
+  return pv_color_mix (self->unchanged, strength > 0 ? self->slower : self->faster,
+                       (guint32) lround (MIN (fabs (strength), 1) * 256));
 }
 
 PvColor

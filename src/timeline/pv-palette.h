@@ -20,6 +20,9 @@ typedef struct
   PvColor warning; /* slow frames and pre-emption */
   PvColor error;   /* lost data */
   PvColor bar;     /* ordinary frames, and waiting */
+  PvColor slower;  /* the ends and the middle of the scale of changes */
+  PvColor faster;
+  PvColor unchanged;
   PvColor names[PV_N_NAME_COLORS];
 } PvPalette;
 
@@ -31,6 +34,9 @@ PvColor pv_palette_get_name_color (const PvPalette *self, const char *name);
 PvColor pv_palette_get_site_color (const PvPalette *self, const PvSite *site);
 /* Consecutive indexes, such as those of cores, get colours that are far apart. */
 PvColor pv_palette_get_index_color (const PvPalette *self, guint32 index);
+
+/* STRENGTH runs from -1, the most faster, through 0, no change, to 1, the most slower. */
+PvColor pv_palette_get_change_color (const PvPalette *self, double strength);
 
 /* COLOR faded, for what is beside the point. */
 PvColor pv_palette_dim (const PvPalette *self, PvColor color);

@@ -70,9 +70,8 @@ step_selection (const Input *self, guint key)
   const PvFlame *flame = self->scene->flame;
   guint32 id = self->scene->selected;
   const PvCallNode *node = id == PV_NONE ? NULL : pv_flame_get_node (flame, id);
-  guint32 n_nodes = 0;
+  guint32 n_nodes = pv_flame_get_source (flame)->n_nodes;
 
-  pv_call_tree_get_nodes (pv_flame_get_tree (flame), &n_nodes);
   if (node == NULL)
     id = pv_flame_find_at (flame, 0, self->scene->window.start);
   else if (key == GDK_KEY_Up)

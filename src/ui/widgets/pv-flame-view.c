@@ -52,12 +52,6 @@ scrolled_cb (PvFlameView *self)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-static const PvSnapshot *
-get_snapshot (const PvFlame *flame)
-{
-  return pv_call_tree_get_snapshot (pv_flame_get_tree (flame));
-}
-
 void
 pv_flame_view_take_flame (PvFlameView *self, PvFlame *flame)
 {
@@ -65,7 +59,7 @@ pv_flame_view_take_flame (PvFlameView *self, PvFlame *flame)
   PvFlameScene *scene = &self->scene;
   PvFlameSpan window = pv_flame_get_span (flame, PV_NONE);
 
-  if (old != NULL && pv_snapshot_is_same_capture (get_snapshot (old), get_snapshot (flame)))
+  if (old != NULL && pv_flame_continues (flame, old))
     {
       window = pv_flame_carry_window (flame, old, scene->window);
       scene->selected = pv_flame_carry_node (flame, old, scene->selected);
