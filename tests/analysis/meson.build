@@ -9,6 +9,7 @@ analysis_tests = [
   'report-table',
   'scheduling',
   'search',
+  'significance',
   'statistics',
   'stats-by',
   'units',

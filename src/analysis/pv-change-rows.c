@@ -1,0 +1,218 @@
+#include "analysis/pv-change-rows.h"
+
+#include <string.h>
+
+/* That any of the intervals misses. Half of the misses are towards "slower". */
+#define FAMILY_RISK 0.04
+/* A zone on one side only is singled out by that, so its cost needs no correction. */
+#define LONE_RISK 0.05
+
+typedef struct
+{
+  const PvRunSet *runs;
+  const GArray *matches;
+  gboolean is_paths;
+  gboolean by_total;
+  PvJudge family;
+  PvJudge lone;
+  PvBlocks *amount; /* series of the match in hand */
+  PvBlocks *work;
+} Rows;
+
+/* Of one side, per frame or per capture. */
+typedef struct
+{
+  double calls;
+  double amount;
+  double total;
+  double away;
+} Means;
+
+static const PvMember *
+get_member (const Rows *self, guint32 member)
+{
+  return member == PV_NONE ? NULL : &g_array_index (self->runs->members, PvMember, member);
+}
+
+static void
+find_means (const Rows *self, const PvMatch *match, Means means[PV_N_SIDES])
+{
+  for (const PvMember *member = get_member (self, match->first_member); member != NULL;
+       member = get_member (self, member->next))
+    {
+      const PvRunProfile *profile = self->runs->profiles[member->run];
+      const PvRunSums *sums = self->is_paths ? &profile->paths[member->index].sums
+                                             : &profile->names[member->index].sums;
+      double weight = pv_judge_get_weight (self->runs, member->run);
+      Means *side = &means[pv_run_set_get_side (self->runs, member->run)];
+
+      side->calls += weight * (double) sums->calls;
+      side->amount += weight * (double) (self->by_total ? sums->total : sums->self);
+      side->total += weight * (double) sums->total;
+      if (self->runs->has_scheduling)
+        side->away += weight * ((double) sums->waiting + (double) sums->preempted);
+    }
+}
+
+static PvRunPathBlock
+read_block (const Rows *self, const PvMember *member, guint32 block)
+{
+  const PvRunProfile *profile = self->runs->profiles[member->run];
+  const PvRunSums *sums;
+
+  if (self->is_paths)
+    return pv_run_profile_get_path_block (profile, member->index, block);
+  sums = &profile->names[member->index].blocks[block];
+  return (PvRunPathBlock){ .amount = (double) (self->by_total ? sums->total : sums->self),
+                           .waiting = (double) sums->waiting,
+                           .preempted = (double) sums->preempted };
+}
+
+static void
+gather_series (Rows *self, const PvMatch *match)
+{
+  for (guint32 run = 0; run < self->runs->n_runs; run++)
+    self->amount[run] = self->work[run] = (PvBlocks){ 0 };
+  for (const PvMember *member = get_member (self, match->first_member); member != NULL;
+       member = get_member (self, member->next))
+    for (guint32 i = 0; i < self->runs->profiles[member->run]->n_blocks; i++)
+      {
+        PvRunPathBlock block = read_block (self, member, i);
+
+        self->amount[member->run].sums[i] += block.amount;
+        if (!match->is_idle)
+          self->work[member->run].sums[i] += block.amount - block.waiting - block.preempted;
+      }
+}
+
+/* What is negligible on both sides can never count, so the others need not pay for testing it. */
+static guint32
+count_candidates (const Rows *self)
+{
+  guint32 n_candidates = 0;
+
+  for (guint32 i = 0; i < self->matches->len; i++)
+    {
+      Means means[PV_N_SIDES] = { 0 };
+
+      find_means (self, &g_array_index (self->matches, PvMatch, i), means);
+      if (MAX (means[PV_SIDE_BEFORE].amount, means[PV_SIDE_AFTER].amount)
+          >= self->family.negligible)
+        n_candidates++;
+    }
+  return n_candidates;
+}
+
+static void
+describe (PvChangeRow *row, const PvMatch *match, const Means means[PV_N_SIDES])
+{
+  row->change.name = match->name;
+  row->change.group = match->group;
+  row->change.key = match->key;
+  for (PvSide side = 0; side < PV_N_SIDES; side++)
+    {
+      row->change.site[side] = match->site[side];
+      row->change.calls[side] = means[side].calls;
+      if (means[side].calls > 0)
+        row->change.per_call[side] = pv_amount_from_double (means[side].amount / means[side].calls);
+      row->total[side] = pv_amount_from_double (means[side].total);
+    }
+}
+
+static void
+weigh_waiting (const Rows *self, PvChangeRow *row, double away_change)
+{
+  PvChange *change = &row->change;
+
+  if (!self->by_total && pv_verdict_has_direction (row->work.verdict)
+      && (change->verdict == row->work.verdict || !pv_verdict_has_direction (change->verdict)))
+    {
+      /* A zone that works and then sleeps until a deadline hides its change in its sleep. */
+      change->verdict = row->work.verdict;
+      return;
+    }
+  change->is_waiting = change->change != 0 && away_change / (double) change->change > 0.5;
+}
+
+static gboolean
+is_present (const Means *means)
+{
+  return means->calls > 0 || means->total > 0;
+}
+
+static PvChangeRow
+judge_match (Rows *self, const PvMatch *match)
+{
+  Means means[PV_N_SIDES] = { 0 };
+  const Means *before = &means[PV_SIDE_BEFORE];
+  const Means *after = &means[PV_SIDE_AFTER];
+  PvChangeRow row = { 0 };
+  PvJudge *judge;
+
+  find_means (self, match, means);
+  gather_series (self, match);
+  judge = is_present (before) == is_present (after) ? &self->family : &self->lone;
+  row.work = row.change = pv_judge_series (judge, self->amount);
+  if (match->is_idle || before->away > 0 || after->away > 0)
+    row.work = pv_judge_series (judge, self->work);
+  describe (&row, match, means);
+
+  if (match->is_idle)
+    row.change.is_waiting = TRUE;
+  else
+    weigh_waiting (self, &row, after->away - before->away);
+  if (judge == &self->lone)
+    row.change.verdict = is_present (after) ? PV_VERDICT_NEW : PV_VERDICT_GONE;
+  return row;
+}
+
+PvChangeRow *
+pv_change_rows_new (const PvRunSet *runs, PvRowsKind kind, double threshold, double negligible,
+                    GCancellable *cancellable)
+{
+  g_autofree PvBlocks *amount = g_new (PvBlocks, runs->n_runs);
+  g_autofree PvBlocks *work = g_new (PvBlocks, runs->n_runs);
+  Rows self = {
+    .runs = runs,
+    .is_paths = kind == PV_ROWS_PATHS_BY_SELF || kind == PV_ROWS_PATHS_BY_TOTAL,
+    .by_total = kind == PV_ROWS_NAMES_BY_TOTAL || kind == PV_ROWS_PATHS_BY_TOTAL,
+    .family = { runs, threshold, negligible, { .risk = FAMILY_RISK } },
+    .lone = { runs, threshold, negligible, { .risk = LONE_RISK } },
+    .amount = amount,
+    .work = work,
+  };
+  PvChangeRow *rows;
+  guint32 n_candidates;
+
+  self.matches = self.is_paths ? runs->paths : runs->names;
+  n_candidates = count_candidates (&self);
+  self.family.confidence.risk /= MAX (n_candidates, 1);
+  rows = g_new0 (PvChangeRow, self.matches->len);
+  for (guint32 i = 0; i < self.matches->len && !g_cancellable_is_cancelled (cancellable); i++)
+    rows[i] = judge_match (&self, &g_array_index (self.matches, PvMatch, i));
+  return rows;
+}
+
+static int
+get_rank (const PvChange *change)
+{
+  if (change->verdict == PV_VERDICT_SAME
+      || (change->verdict == PV_VERDICT_INCONCLUSIVE && change->low != PV_AMOUNT_UNKNOWN))
+    return 2;
+  /* Where noise cannot be told, every difference is as much a change as a new zone is. */
+  return change->is_waiting ? 1 : 0;
+}
+
+int
+pv_change_compare_rank (gconstpointer a, gconstpointer b)
+{
+  const PvChange *first = a;
+  const PvChange *second = b;
+  int order = get_rank (first) - get_rank (second);
+
+  if (order == 0 && ABS (first->change) != ABS (second->change))
+    order = ABS (first->change) > ABS (second->change) ? -1 : 1;
+  if (order == 0)
+    order = strcmp (first->name, second->name);
+  return order != 0 ? order : strcmp (first->group, second->group);
+}
