@@ -7,6 +7,7 @@ analysis_sources = files(
   'pv-call-tree-views.c',
   'pv-call-tree.c',
   'pv-change-rows.c',
+  'pv-change-summary.c',
   'pv-children.c',
   'pv-comparison.c',
   'pv-continuation.c',
