@@ -1,4 +1,5 @@
 timeline_sources = files(
+  'pv-alignment.c',
   'pv-arrangement.c',
   'pv-canvas.c',
   'pv-counter-lane.c',

@@ -108,7 +108,8 @@ pv_strip_find_run (const PvStrip *self, double left, double right, guint32 *firs
 static double
 choose_line (const PvStrip *self)
 {
-  double typical_ns = (double) MAX (pv_frame_index_get_typical (self->frames), 1);
+  gint64 longer_ns = MAX (pv_frame_index_get_typical (self->frames), self->peer_typical_ns);
+  double typical_ns = (double) MAX (longer_ns, 1);
   double line_ns = (double) MAX (self->budget_ns, 1);
 
   while (typical_ns > line_ns * 2.2)

@@ -17,6 +17,7 @@ typedef struct
   double first;               /* the frame at the left edge */
   double n_shown;             /* the frames that fit in the width */
   gint64 budget_ns;
+  gint64 peer_typical_ns;      /* of a strip that has the same heights, or 0 */
   PvRange visible;             /* in the timeline */
   guint32 hovered;             /* or PV_NONE */
   PvRange selected;            /* empty for none */

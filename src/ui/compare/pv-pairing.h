@@ -2,7 +2,9 @@
  *
  *   "sides-changed" ()    after a swap, or when a side has a new snapshot or scope
  *   "result-changed" ()   also when the work starts or fails
- *   "choice-changed" ()
+ *   "choice-changed" ()   also after a new result, which has its own row for the same choice
+ *   "swapped" ()          before "sides-changed"
+ *   "calls-revealed" ()   both visible ranges now show the choice
  */
 #pragma once
 
@@ -21,12 +23,14 @@ PvPairing *pv_pairing_new (const PvCompareRun *before, const char *before_title,
 PvDocument *pv_pairing_get_document (PvPairing *self, PvSide side);
 const char *pv_pairing_get_title (PvPairing *self, PvSide side);
 void pv_pairing_swap (PvPairing *self);
+/* TRUE while it changes both documents itself, so that one should not follow the other. */
+gboolean pv_pairing_is_placing (PvPairing *self);
 
 const PvCompareOptions *pv_pairing_get_options (PvPairing *self);
 /* Copies OPTIONS, and compares again. */
 void pv_pairing_set_options (PvPairing *self, const PvCompareOptions *options);
 
-/* NULL until the first result, and after a failure. */
+/* NULL until the first result, after a swap until the next, and after a failure. */
 PvComparison *pv_pairing_get_comparison (PvPairing *self);
 const GError *pv_pairing_get_error (PvPairing *self);
 gboolean pv_pairing_is_working (PvPairing *self);

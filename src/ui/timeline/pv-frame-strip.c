@@ -23,6 +23,7 @@ struct _PvFrameStrip
   PvFrameIndex *frames;
   PvNamePlot *plot;
   PvFrameCursor cursor;
+  PvFrameStrip *peer; /* weak */
 
   double first;
   double n_shown; /* 0 until the user zooms */
@@ -55,6 +56,23 @@ get_snapshot (PvFrameStrip *self)
   return self->document != NULL ? pv_document_get_snapshot (self->document) : NULL;
 }
 
+void
+pv_frame_strip_share_scale (PvFrameStrip *self, PvFrameStrip *other)
+{
+  g_set_weak_pointer (&self->peer, other);
+  g_set_weak_pointer (&other->peer, self);
+}
+
+static gint64
+measure_typical_ns (PvFrameStrip *self)
+{
+  if (self == NULL || get_snapshot (self) == NULL)
+    return 0;
+
+  pv_frame_index_update (self->frames, get_snapshot (self));
+  return pv_frame_index_get_typical (self->frames);
+}
+
 /* FALSE when nothing is shown. */
 static gboolean
 get_strip (PvFrameStrip *self, PvStrip *strip)
@@ -75,6 +93,7 @@ get_strip (PvFrameStrip *self, PvStrip *strip)
                  .first = pv_document_get_following (self->document) ? G_MAXDOUBLE : self->first,
                  .n_shown = self->n_shown > 0 ? self->n_shown : G_MAXDOUBLE,
                  .budget_ns = pv_document_get_frame_budget_ns (self->document),
+                 .peer_typical_ns = measure_typical_ns (self->peer),
                  .visible = pv_document_get_visible_range (self->document),
                  .hovered = self->hovered,
                  .selected = selected != NULL ? *selected : (PvRange){ 0, 0 },
@@ -349,6 +368,7 @@ pv_frame_strip_dispose (GObject *object)
 {
   PvFrameStrip *self = PV_FRAME_STRIP (object);
 
+  g_clear_weak_pointer (&self->peer);
   g_clear_object (&self->document_signals);
   g_clear_object (&self->plot);
   g_clear_object (&self->document);

@@ -32,6 +32,12 @@ pv_timeline_view_new (PvDocument *document)
   return g_object_new (PV_TYPE_TIMELINE_VIEW, "document", document, NULL);
 }
 
+GtkAdjustment *
+pv_timeline_view_get_adjustment (PvTimelineView *self)
+{
+  return pv_lanes_area_get_adjustment (self->area);
+}
+
 static void
 update_status (PvTimelineView *self)
 {

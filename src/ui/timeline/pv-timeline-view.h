@@ -10,3 +10,5 @@ G_DECLARE_FINAL_TYPE (PvTimelineView, pv_timeline_view, PV, TIMELINE_VIEW, GtkWi
 
 /* DOCUMENT, which is also the "document" property, may be NULL. */
 GtkWidget *pv_timeline_view_new (PvDocument *document);
+/* How far the lanes are scrolled. */
+GtkAdjustment *pv_timeline_view_get_adjustment (PvTimelineView *self);
