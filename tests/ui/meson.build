@@ -1,6 +1,7 @@
 ui_tests = [
   'call-tree-page',
   'capture-changes',
+  'change-names',
   'command-line',
   'cores',
   'data-table',

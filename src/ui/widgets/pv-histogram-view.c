@@ -12,6 +12,7 @@
 #define MARKER_SIZE 6
 #define BASE_Y (TEXT_HEIGHT + PLOT_HEIGHT)
 #define LABEL_GAP 8
+#define KEY_SIZE 9
 /* So that one slow call among a million still shows. */
 #define MIN_BAR_HEIGHT 2
 
@@ -23,10 +24,11 @@ struct _PvHistogramView
   double shares[PV_N_SERIES][N_BINS];
   double top_share;
   PvRange axis;
-  PvStatsRow summary;
+  PvStatsRow summaries[PV_N_SERIES];
   PvRange selection;
   gint64 marker_ns;
   gboolean logarithmic;
+  gboolean comparing;
 };
 
 G_DEFINE_FINAL_TYPE (PvHistogramView, pv_histogram_view, GTK_TYPE_WIDGET)
@@ -164,7 +166,7 @@ draw_series (PvHistogramView *self, cairo_t *cr, const PvPalette *palette, doubl
 static PangoLayout *
 new_label (PvHistogramView *self, const char *word, gint64 duration_ns, int *width)
 {
-  g_autofree char *time = pv_format_duration (duration_ns);
+  g_autofree char *time = pv_format_amount (duration_ns, PV_UNIT_NANOSECONDS);
   g_autofree char *text = word != NULL ? g_strjoin (" ", word, time, NULL) : g_strdup (time);
   PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
 
@@ -182,13 +184,14 @@ draw_label (cairo_t *cr, PangoLayout *layout, double x, double y)
 static void
 draw_percentiles (PvHistogramView *self, cairo_t *cr, double width)
 {
-  double median_x = get_x (self, self->summary.median_ns);
-  double p99_x = get_x (self, self->summary.p99_ns);
+  const PvStatsRow *summary = &self->summaries[PV_SERIES_MAIN];
+  double median_x = get_x (self, summary->median_ns);
+  double p99_x = get_x (self, summary->p99_ns);
   int median_width;
   int p99_width;
   g_autoptr (PangoLayout) median =
-      new_label (self, _ ("median"), self->summary.median_ns, &median_width);
-  g_autoptr (PangoLayout) p99 = new_label (self, _ ("p99"), self->summary.p99_ns, &p99_width);
+      new_label (self, _ ("median"), summary->median_ns, &median_width);
+  g_autoptr (PangoLayout) p99 = new_label (self, _ ("p99"), summary->p99_ns, &p99_width);
   double left =
       MAX (MIN (median_x - median_width / 2.0, width - median_width - LABEL_GAP - p99_width), 0);
 
@@ -199,6 +202,50 @@ draw_percentiles (PvHistogramView *self, cairo_t *cr, double width)
   fill_box (cr, median_x, TEXT_HEIGHT, 1, PLOT_HEIGHT);
   for (int y = TEXT_HEIGHT; y < BASE_Y; y += 6)
     fill_box (cr, p99_x, y, 1, 3);
+}
+
+static void
+draw_pointer (cairo_t *cr, double x)
+{
+  cairo_move_to (cr, x + 0.5, BASE_Y);
+  cairo_rel_line_to (cr, MARKER_SIZE - 1, MARKER_SIZE + 1);
+  cairo_rel_line_to (cr, -2 * (MARKER_SIZE - 1), 0);
+  cairo_fill (cr);
+}
+
+/* Returns where the next key starts. */
+static double
+draw_key (PvHistogramView *self, cairo_t *cr, const PvPalette *palette, PvSeries series, double x)
+{
+  gboolean is_before = series == PV_SERIES_BASELINE;
+  gint64 median_ns = self->summaries[series].median_ns;
+  int width;
+  g_autoptr (PangoLayout) label =
+      new_label (self, is_before ? _ ("before") : _ ("after"), median_ns, &width);
+
+  set_color (cr, is_before ? palette->warning : palette->accent, 1);
+  cairo_rectangle (cr, x + 0.5, 2.5, KEY_SIZE - 1, KEY_SIZE - 1);
+  if (!is_before)
+    cairo_fill_preserve (cr);
+  cairo_set_line_width (cr, 1);
+  cairo_stroke (cr);
+  if (median_ns != PV_AMOUNT_UNKNOWN)
+    draw_pointer (cr, get_x (self, median_ns));
+  set_color (cr, palette->text, 1);
+  draw_label (cr, label, x + KEY_SIZE + 4, 0);
+  return x + KEY_SIZE + 4 + width + LABEL_GAP;
+}
+
+static void
+draw_legend (PvHistogramView *self, cairo_t *cr, const PvPalette *palette)
+{
+  g_autoptr (PangoLayout) label = gtk_widget_create_pango_layout (GTK_WIDGET (self), _ ("median"));
+  int x;
+
+  pango_layout_get_pixel_size (label, &x, NULL);
+  draw_label (cr, label, 0, 0);
+  draw_key (self, cr, palette, PV_SERIES_MAIN,
+            draw_key (self, cr, palette, PV_SERIES_BASELINE, x + LABEL_GAP));
 }
 
 static void
@@ -219,10 +266,7 @@ draw_axis (PvHistogramView *self, cairo_t *cr, double width)
 static void
 draw_marker (cairo_t *cr, double x)
 {
-  cairo_move_to (cr, x + 0.5, BASE_Y);
-  cairo_rel_line_to (cr, MARKER_SIZE - 1, MARKER_SIZE + 1);
-  cairo_rel_line_to (cr, -2 * (MARKER_SIZE - 1), 0);
-  cairo_fill (cr);
+  draw_pointer (cr, x);
   fill_box (cr, x, TEXT_HEIGHT, 1, PLOT_HEIGHT);
 }
 
@@ -249,7 +293,9 @@ pv_histogram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   set_color (cr, palette->dim_text, 1);
   draw_axis (self, cr, width);
   set_color (cr, palette->text, 1);
-  if (self->series[PV_SERIES_MAIN].count > 0)
+  if (self->comparing)
+    draw_legend (self, cr, palette);
+  else if (self->series[PV_SERIES_MAIN].count > 0)
     draw_percentiles (self, cr, width);
   set_color (cr, palette->warning, 1);
   if (self->marker_ns != PV_AMOUNT_UNKNOWN)
@@ -284,9 +330,17 @@ pv_histogram_view_set_series (PvHistogramView *self, PvSeries series, const PvCa
 {
   pv_call_times_clear (&self->series[series]);
   self->series[series] = times != NULL ? pv_call_times_copy (times) : (PvCallTimes){ 0 };
-  if (self->series[PV_SERIES_MAIN].count > 0)
-    pv_call_times_summarize (&self->series[PV_SERIES_MAIN], &self->summary);
+  self->summaries[series].median_ns = PV_AMOUNT_UNKNOWN;
+  if (self->series[series].count > 0)
+    pv_call_times_summarize (&self->series[series], &self->summaries[series]);
   fill_bins (self);
+}
+
+void
+pv_histogram_view_set_comparing (PvHistogramView *self, gboolean comparing)
+{
+  self->comparing = comparing;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 void

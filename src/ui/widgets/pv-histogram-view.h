@@ -21,6 +21,9 @@ G_DECLARE_FINAL_TYPE (PvHistogramView, pv_histogram_view, PV, HISTOGRAM_VIEW, Gt
 /* TIMES is copied, and may be NULL. Each series is drawn as shares of its own calls. */
 void pv_histogram_view_set_series (PvHistogramView *self, PvSeries series,
                                    const PvCallTimes *times);
+/* Shows the baseline as "before" and the main series as "after", with a legend and both medians
+ * in place of the percentiles. */
+void pv_histogram_view_set_comparing (PvHistogramView *self, gboolean comparing);
 /* Of the durations' axis; TRUE at first. */
 void pv_histogram_view_set_logarithmic (PvHistogramView *self, gboolean logarithmic);
 /* The duration of one call to point at, or PV_AMOUNT_UNKNOWN. */
