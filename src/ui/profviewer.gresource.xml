@@ -5,6 +5,9 @@
     <file preprocess="xml-stripblanks">capture/pv-capture-view.ui</file>
     <file preprocess="xml-stripblanks">capture/pv-save-bar.ui</file>
     <file preprocess="xml-stripblanks">capture/pv-search-bar.ui</file>
+    <file preprocess="xml-stripblanks">compare/pv-compare-dialog.ui</file>
+    <file preprocess="xml-stripblanks">compare/pv-compare-tab.ui</file>
+    <file preprocess="xml-stripblanks">compare/pv-side-picker.ui</file>
     <file preprocess="xml-stripblanks">details/pv-details-dialog.ui</file>
     <file preprocess="xml-stripblanks">inspector/pv-inspector.ui</file>
     <file preprocess="xml-stripblanks">pages/pv-call-tree-page.ui</file>

@@ -20,6 +20,9 @@ G_DEFINE_FINAL_TYPE (PvApplication, pv_application, ADW_TYPE_APPLICATION)
 static const GOptionEntry options[] = {
   { "connect", 'c', 0, G_OPTION_ARG_STRING_ARRAY, NULL, N_ ("Connect to the program at ADDRESS"),
     N_ ("ADDRESS") },
+  { "compare", 0, 0, G_OPTION_ARG_NONE, NULL,
+    N_ ("Compare two files or addresses: first the one before a change, then the one after"),
+    NULL },
   { "demo", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Start the demo and connect to it"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version and exit"), NULL },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL,
@@ -39,6 +42,8 @@ static const struct
   { "win.disconnect", { "<Control>d" } },
   { "win.close-tab", { "<Control>w" } },
   { "win.export", { "<Control>e" } },
+  { "win.compare", { "<Control>k" } },
+  { "win.update-comparison", { "<Control>r" } },
   { "win.details", { "<Control>i" } },
   { "win.add", { "<Control><Shift>o" } },
   { "win.search", { "<Control>f" } },
@@ -83,6 +88,23 @@ pv_application_startup (GApplication *application)
                                            shortcuts[i].accels);
 }
 
+static gboolean
+check_compared (GVariantDict *values)
+{
+  g_autofree const char **arguments = NULL;
+
+  g_variant_dict_lookup (values, G_OPTION_REMAINING, "^a&ay", &arguments);
+  if (arguments == NULL || g_strv_length ((GStrv) arguments) != PV_N_SIDES)
+    g_printerr ("profviewer: %s\n",
+                _ ("--compare takes two files or addresses: profviewer --compare BEFORE AFTER"));
+  else if (g_str_equal (arguments[0], "-") && g_str_equal (arguments[1], "-"))
+    g_printerr ("profviewer: %s\n", _ ("Only one side can come from standard input"));
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
 /* Runs before a display is opened. */
 static int
 pv_application_handle_local_options (GApplication *application G_GNUC_UNUSED, GVariantDict *values)
@@ -94,6 +116,8 @@ pv_application_handle_local_options (GApplication *application G_GNUC_UNUSED, GV
       g_print ("profviewer %s\n", PV_VERSION);
       return EXIT_SUCCESS;
     }
+  if (g_variant_dict_contains (values, "compare") && !check_compared (values))
+    return EXIT_USAGE;
 
   g_variant_dict_lookup (values, "connect", "^a&s", &addresses);
   for (gsize i = 0; addresses != NULL && addresses[i] != NULL; i++)
@@ -126,11 +150,12 @@ pv_application_command_line (GApplication *application, GApplicationCommandLine 
 {
   GVariantDict *values = g_application_command_line_get_options_dict (command_line);
   PvWindow *window = pv_window_new (GTK_APPLICATION (application));
+  gboolean compares = g_variant_dict_contains (values, "compare");
   g_autofree const char **arguments = NULL;
   g_autofree const char **addresses = NULL;
 
   g_variant_dict_lookup (values, G_OPTION_REMAINING, "^a&ay", &arguments);
-  for (gsize i = 0; arguments != NULL && arguments[i] != NULL; i++)
+  for (gsize i = 0; !compares && arguments != NULL && arguments[i] != NULL; i++)
     pv_window_take_origin (window, origin_for_argument (arguments[i]));
 
   g_variant_dict_lookup (values, "connect", "^a&s", &addresses);
@@ -139,6 +164,10 @@ pv_application_command_line (GApplication *application, GApplicationCommandLine 
 
   if (g_variant_dict_contains (values, "demo"))
     pv_window_take_origin (window, pv_live_origin_new_for_demo ());
+
+  if (compares && arguments != NULL)
+    pv_window_take_origins_to_compare (window, origin_for_argument (arguments[PV_SIDE_BEFORE]),
+                                       origin_for_argument (arguments[PV_SIDE_AFTER]));
 
   gtk_window_present (GTK_WINDOW (window));
   return EXIT_SUCCESS;

@@ -3,6 +3,7 @@ ui_tests = [
   'capture-changes',
   'change-names',
   'command-line',
+  'compare-start',
   'cores',
   'data-table',
   'flame',

@@ -30,6 +30,7 @@ test_answers (void)
 {
   assert_answer ("--version", 0, "profviewer " PV_VERSION "\n");
   assert_answer ("--connect=localhost:99999", 2, "localhost:99999");
+  assert_answer ("--compare", 2, "--compare BEFORE AFTER");
 }
 
 static void
@@ -54,11 +55,23 @@ test_two_viewers (void)
   quit_viewer (second, "^second.pvcap$");
 }
 
+static void
+test_compare (void)
+{
+  g_autoptr (GSubprocess) viewer =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL,
+                        g_test_get_filename (G_TEST_BUILT, "..", "src", "ui", "profviewer", NULL),
+                        "--compare", "first.pvcap", "second.pvcap", NULL);
+
+  quit_viewer (viewer, "^first.pvcap .+ second.pvcap$");
+}
+
 int
 main (int argc, char **argv)
 {
   pv_test_app_init (&argc, &argv);
   g_test_add_func ("/command-line/answers", test_answers);
   g_test_add_func ("/command-line/two-viewers", test_two_viewers);
+  g_test_add_func ("/command-line/compare", test_compare);
   return pv_test_app_run ();
 }

@@ -42,6 +42,19 @@ export_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSE
 }
 
 static void
+compare_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
+{
+  pv_window_ask_to_compare (self);
+}
+
+static void
+update_comparison_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                      gpointer self)
+{
+  pv_window_update_comparison (self);
+}
+
+static void
 details_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer self)
 {
   gtk_window_present (pv_details_dialog_new (self, pv_window_get_capture_tab (self)));
@@ -124,7 +137,8 @@ shortcuts_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UN
   GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
 
   g_object_set (window, "transient-for", self, "section-name",
-                pv_window_get_capture_tab (self) != NULL ? "timeline" : "window", NULL);
+                adw_tab_view_get_n_pages (PV_WINDOW (self)->tabs) > 0 ? "timeline" : "window",
+                NULL);
   gtk_window_present (window);
 }
 
@@ -158,6 +172,8 @@ pv_window_init_actions (PvWindow *self)
     { .name = "save", .activate = save_cb },
     { .name = "add", .activate = add_cb },
     { .name = "export", .activate = export_cb },
+    { .name = "compare", .activate = compare_cb },
+    { .name = "update-comparison", .activate = update_comparison_cb },
     { .name = "details", .activate = details_cb },
     { .name = "ask-address", .activate = ask_address_cb },
     { .name = "connect", .activate = connect_cb, .parameter_type = "s" },
@@ -199,6 +215,8 @@ pv_window_update_actions (PvWindow *self)
   g_simple_action_set_enabled (get_action (self, "details"), has_data);
   g_simple_action_set_enabled (get_action (self, "search"), has_data);
   g_simple_action_set_enabled (get_action (self, "retry"), document != NULL && !is_live);
+  g_simple_action_set_enabled (get_action (self, "update-comparison"),
+                               pv_window_can_update_comparison (self));
   g_simple_action_set_enabled (get_action (self, "pause"), is_live);
   g_simple_action_set_enabled (get_action (self, "follow"), is_live);
   g_simple_action_set_enabled (get_action (self, "disconnect"), is_live);

@@ -53,3 +53,12 @@ void pv_window_ask_to_export (PvWindow *self);
 
 /* pv-window-closing.c */
 void pv_window_init_closing (PvWindow *self);
+
+/* pv-window-compare.c */
+void pv_window_ask_to_compare (PvWindow *self);
+gboolean pv_window_can_update_comparison (PvWindow *self);
+/* Gives the selected comparison what its captures have received since. */
+void pv_window_update_comparison (PvWindow *self);
+
+/* pv-window.c. Shows the selected tab's titles and controls, and updates the actions. */
+void pv_window_update_header (PvWindow *self);

@@ -35,16 +35,42 @@ show_liveness (PvWindow *self, PvDocument *document)
 }
 
 static void
-update_header (PvWindow *self)
+set_titles (PvWindow *self, const char *title, const char *subtitle)
 {
-  PvCaptureTab *tab = pv_window_get_capture_tab (self);
-  const PvOriginStatus *status =
-      tab != NULL ? pv_origin_get_status (pv_capture_tab_get_origin (tab)) : NULL;
-  const char *title = status != NULL ? status->title : _ ("Profviewer");
-
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_title (self->title, title);
-  adw_window_title_set_subtitle (self->title, status != NULL ? status->location : "");
+  adw_window_title_set_subtitle (self->title, subtitle);
+}
+
+static void
+show_titles (PvWindow *self)
+{
+  PvCaptureTab *capture = pv_window_get_capture_tab (self);
+  PvCompareTab *comparison = pv_window_get_compare_tab (self);
+
+  if (capture != NULL)
+    {
+      const PvOriginStatus *status = pv_origin_get_status (pv_capture_tab_get_origin (capture));
+
+      set_titles (self, status->title, status->location);
+    }
+  else if (comparison != NULL)
+    {
+      g_autofree char *title = pv_compare_tab_dup_title (comparison);
+      g_autofree char *subtitle = pv_compare_tab_dup_subtitle (comparison);
+
+      set_titles (self, title, subtitle);
+    }
+  else
+    set_titles (self, _ ("Profviewer"), "");
+}
+
+void
+pv_window_update_header (PvWindow *self)
+{
+  PvCaptureTab *tab = pv_window_get_capture_tab (self);
+
+  show_titles (self);
   gtk_widget_set_visible (self->save_button, tab != NULL);
   gtk_widget_set_visible (self->search_button, tab != NULL);
   show_liveness (self, tab != NULL ? pv_capture_tab_get_document (tab) : NULL);
@@ -61,7 +87,7 @@ selected_page_cb (PvWindow *self)
                              tab != NULL ? pv_capture_tab_get_document (tab) : NULL);
   pv_window_update_search (self);
   gtk_stack_set_visible_child_name (self->stack, page != NULL ? "tabs" : "start");
-  update_header (self);
+  pv_window_update_header (self);
   gtk_widget_grab_focus (page != NULL ? adw_tab_page_get_child (page) : self->start_page);
 }
 
@@ -84,7 +110,7 @@ origin_changed_cb (PvCaptureTab *tab, PvOrigin *origin)
   g_object_set (adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab)), "title", status->title,
                 "tooltip", tooltip, "icon", icon, "loading", status->state == PV_ORIGIN_WORKING,
                 NULL);
-  update_header (self);
+  pv_window_update_header (self);
 }
 
 static void
@@ -182,8 +208,8 @@ pv_window_init (PvWindow *self)
 
   self->document_signals = g_signal_group_new (PV_TYPE_DOCUMENT);
   for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
-    g_signal_group_connect_swapped (self->document_signals, signals[i], G_CALLBACK (update_header),
-                                    self);
+    g_signal_group_connect_swapped (self->document_signals, signals[i],
+                                    G_CALLBACK (pv_window_update_header), self);
 
   g_signal_connect_swapped (self->tabs, "notify::selected-page", G_CALLBACK (selected_page_cb),
                             self);

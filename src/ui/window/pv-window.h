@@ -1,8 +1,8 @@
 /* The main window: a header bar, and either the start page or a tab per capture or comparison. */
 #pragma once
 
-#include "analysis/pv-comparison.h"
 #include "ui/capture/pv-capture-tab.h"
+#include "ui/compare/pv-compare-tab.h"
 
 #define PV_TYPE_WINDOW (pv_window_get_type ())
 G_DECLARE_FINAL_TYPE (PvWindow, pv_window, PV, WINDOW, AdwApplicationWindow)
@@ -19,3 +19,7 @@ PvCaptureTab *pv_window_get_capture_tab (PvWindow *self);
 void pv_window_show_comparison (PvWindow *self, const PvCompareRun *before,
                                 const char *before_title, const PvCompareRun *after,
                                 const char *after_title);
+/* Shows both in tabs of their own, and their comparison in a third. Takes the references. */
+void pv_window_take_origins_to_compare (PvWindow *self, PvOrigin *before, PvOrigin *after);
+/* NULL when the selected tab is not a comparison, or there is none. */
+PvCompareTab *pv_window_get_compare_tab (PvWindow *self);
