@@ -1,4 +1,5 @@
 timeline_tests = [
+  'alignment',
   'flame-scene',
   'frame-index',
   'layout',

@@ -10,6 +10,7 @@ ui_tests = [
   'frames-page',
   'inspector',
   'lanes',
+  'linked-timelines',
   'runner',
   'search-bar',
   'stats-page',
