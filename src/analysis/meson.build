@@ -13,8 +13,15 @@ analysis_sources = files(
   'pv-continuation.c',
   'pv-cores.c',
   'pv-frame-series.c',
+  'pv-frame-work.c',
   'pv-frames.c',
   'pv-histogram.c',
+  'pv-hitch-blame.c',
+  'pv-hitch-frames.c',
+  'pv-hitch-groups.c',
+  'pv-hitch-suspects.c',
+  'pv-hitch-text.c',
+  'pv-hitches.c',
   'pv-json-writer.c',
   'pv-judge.c',
   'pv-messages.c',
@@ -41,6 +48,7 @@ analysis_sources = files(
   'pv-thread-times.c',
   'pv-tree-report.c',
   'pv-typical-call.c',
+  'pv-typical-frame.c',
   'pv-units.c',
 )
 

@@ -1,4 +1,4 @@
-/* The growing set of call paths from which a PvCallTree is made. Private to the call tree. */
+/* The growing set of call paths from which a PvCallTree is made. Private to the analyses. */
 #pragma once
 
 #include "analysis/pv-call-tree.h"

@@ -4,6 +4,9 @@
 #include "analysis/pv-scope.h"
 #include "model/pv-pick.h"
 
+/* One update explains at most this many hitches, the longest first. */
+#define PV_MAX_EXPLAINED_HITCHES 2000
+
 typedef enum
 {
   PV_CAUSE_MORE_CALLS,
@@ -21,6 +24,9 @@ typedef struct
   gint64 excess_ns;        /* over a typical frame */
   guint64 calls;
   double typical_calls;
+  gint64 time_ns; /* in this frame, with its children; for time in no zone, only that */
+  gint64 typical_time_ns;
+  gboolean was_awaited;    /* on another thread, while the frame's thread waited */
   PvRunEnd off_cpu_reason; /* for PV_CAUSE_OFF_CPU */
   PvPick example;          /* its longest call in the frame; only with a site */
 } PvCause;
@@ -30,11 +36,11 @@ typedef struct
   guint32 frame;
   gint64 duration_ns;
   const PvCause *causes; /* largest first */
-  guint32 n_causes;
+  guint32 n_causes; /* 0 when nothing stands out, or when it is not among the longest hitches */
   guint32 group;
 } PvHitch;
 
-/* The hitches with the same leading cause. */
+/* The hitches with the same leading cause. Those with no cause form a group too. */
 typedef struct
 {
   guint64 key;   /* the same in later snapshots */
