@@ -22,6 +22,18 @@ pv_json_add_amount (JsonBuilder *builder, const char *key_ns, gint64 amount, PvU
 }
 
 void
+pv_json_add_real (JsonBuilder *builder, const char *key, double value)
+{
+  json_builder_add_double_value (json_builder_set_member_name (builder, key), value);
+}
+
+void
+pv_json_add_boolean (JsonBuilder *builder, const char *key, gboolean value)
+{
+  json_builder_add_boolean_value (json_builder_set_member_name (builder, key), value);
+}
+
+void
 pv_json_add_string (JsonBuilder *builder, const char *key, const char *value)
 {
   json_builder_add_string_value (json_builder_set_member_name (builder, key), value);
@@ -31,6 +43,12 @@ void
 pv_json_begin_object (JsonBuilder *builder, const char *key)
 {
   json_builder_begin_object (json_builder_set_member_name (builder, key));
+}
+
+void
+pv_json_begin_array (JsonBuilder *builder, const char *key)
+{
+  json_builder_begin_array (json_builder_set_member_name (builder, key));
 }
 
 char *

@@ -161,6 +161,31 @@ pv_report_table_add_number (PvReportTable *self, gint64 value)
 }
 
 void
+pv_report_table_add_change (PvReportTable *self, gint64 change)
+{
+  g_autofree char *size = NULL;
+
+  if (self->style == PV_TABLE_CSV || change == PV_AMOUNT_UNKNOWN || change == 0)
+    {
+      pv_report_table_add_number (self, change);
+      return;
+    }
+  size = pv_format_amount (ABS (change), self->unit);
+  take_cell (self, g_strconcat (change < 0 ? "-" : "+", size, NULL));
+}
+
+void
+pv_report_table_add_real (PvReportTable *self, double value)
+{
+  char buffer[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (self->style == PV_TABLE_CSV)
+    take_cell (self, g_strdup (g_ascii_formatd (buffer, sizeof buffer, "%.3f", value)));
+  else
+    take_cell (self, pv_format_number (value));
+}
+
+void
 pv_report_table_add_unknown (PvReportTable *self)
 {
   take_cell (self, g_strdup (self->style == PV_TABLE_CSV ? "" : "–"));
@@ -259,4 +284,13 @@ pv_report_table_write (const PvReportTable *self, GString *output)
       if (first == 0 && self->style == PV_TABLE_MARKDOWN)
         write_markdown_rule (self, output);
     }
+}
+
+void
+pv_report_append_line (GString *output, PvReportTableStyle style, const char *text)
+{
+  g_autofree char *line = pv_format_name (text);
+  g_autofree char *escaped = style == PV_TABLE_MARKDOWN ? escape_markdown (line) : NULL;
+
+  g_string_append_printf (output, "%s\n", escaped != NULL ? escaped : line);
 }

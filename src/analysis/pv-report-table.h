@@ -38,6 +38,13 @@ void pv_report_table_add_column (PvReportTable *self, PvColumnKind kind, const c
 /* Cells fill the rows from left to right. A number may be PV_AMOUNT_UNKNOWN. */
 void pv_report_table_add_text (PvReportTable *self, const char *text);
 void pv_report_table_add_number (PvReportTable *self, gint64 value);
+/* A duration with its sign. */
+void pv_report_table_add_change (PvReportTable *self, gint64 change);
+/* A number that need not be whole. */
+void pv_report_table_add_real (PvReportTable *self, double value);
 void pv_report_table_add_unknown (PvReportTable *self);
 
 void pv_report_table_write (const PvReportTable *self, GString *output);
+
+/* A line of prose around the tables, kept as text in the same way. */
+void pv_report_append_line (GString *output, PvReportTableStyle style, const char *text);

@@ -364,3 +364,11 @@ pv_stats_report (PvSnapshot *snapshot, const PvScope *scope, PvReportFormat form
     return write_tables (&figures, PV_TABLE_CSV);
   return write_tables (&figures, format == PV_REPORT_MARKDOWN ? PV_TABLE_MARKDOWN : PV_TABLE_PLAIN);
 }
+
+PvReportTableStyle
+pv_report_format_get_style (PvReportFormat format)
+{
+  if (format == PV_REPORT_CSV)
+    return PV_TABLE_CSV;
+  return format == PV_REPORT_MARKDOWN ? PV_TABLE_MARKDOWN : PV_TABLE_PLAIN;
+}

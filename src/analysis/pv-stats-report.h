@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "analysis/pv-report-table.h"
 #include "analysis/pv-scope.h"
 
 typedef enum
@@ -11,6 +12,9 @@ typedef enum
   PV_REPORT_CSV, /* only the names, since a CSV file holds one table */
   PV_REPORT_MARKDOWN,
 } PvReportFormat;
+
+/* How the tables of any format but JSON are written. */
+PvReportTableStyle pv_report_format_get_style (PvReportFormat format);
 
 /* UTF-8 text, or NULL when cancelled. SCOPE may be NULL. It may read the disk, on any thread. */
 char *pv_stats_report (PvSnapshot *snapshot, const PvScope *scope, PvReportFormat format,

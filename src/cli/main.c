@@ -7,7 +7,8 @@
 #include "cli/pv-console.h"
 
 static const PvCommand *const commands[] = {
-  &pv_command_stats, &pv_command_tree, &pv_command_record, &pv_command_convert, &pv_command_render,
+  &pv_command_stats,  &pv_command_tree,    &pv_command_compare, &pv_command_hitches,
+  &pv_command_record, &pv_command_convert, &pv_command_render,
 };
 
 static const PvCommand *

@@ -1,5 +1,7 @@
 cli_sources = files(
+  'pv-command-compare.c',
   'pv-command-convert.c',
+  'pv-command-hitches.c',
   'pv-command-record.c',
   'pv-command-render.c',
   'pv-command-stats.c',

@@ -28,3 +28,5 @@ extern const PvCommand pv_command_record;
 extern const PvCommand pv_command_render;
 extern const PvCommand pv_command_tree;
 extern const PvCommand pv_command_convert;
+extern const PvCommand pv_command_compare;
+extern const PvCommand pv_command_hitches;

@@ -78,19 +78,34 @@ pv_console_warn (const char *text)
   pv_console_say (_ ("warning: %s"), text);
 }
 
-void
-pv_console_warn_of_notices (const PvSnapshot *snapshot)
+static void
+warn_of_notices (const PvSnapshot *snapshot, const char *prefix)
 {
   g_autoptr (GArray) notices = pv_notices_collect (snapshot);
 
   for (guint i = 0; i < notices->len; i++)
     {
       const PvNotice *notice = &g_array_index (notices, PvNotice, i);
+      g_autofree char *text = g_strconcat (prefix, notice->text, NULL);
 
       if (notice->kind == PV_NOTICE_CLOCK)
         /* Translators: %s is a sentence that says that the clock's rate is not known. */
-        pv_console_say (_ ("warning: %s. Set the rate with --tick-rate HZ"), notice->text);
+        pv_console_say (_ ("warning: %s. Set the rate with --tick-rate HZ"), text);
       else if (notice->is_warning)
-        pv_console_warn (notice->text);
+        pv_console_warn (text);
     }
+}
+
+void
+pv_console_warn_of_notices (const PvSnapshot *snapshot)
+{
+  warn_of_notices (snapshot, "");
+}
+
+void
+pv_console_warn_of_file_notices (const PvSnapshot *snapshot, const char *path)
+{
+  g_autofree char *prefix = g_strconcat (path, ": ", NULL);
+
+  warn_of_notices (snapshot, prefix);
 }

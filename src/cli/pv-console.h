@@ -11,6 +11,8 @@ void pv_console_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void pv_console_warn (const char *text);
 /* Warns of what was lost or mended in SNAPSHOT. */
 void pv_console_warn_of_notices (const PvSnapshot *snapshot);
+/* The same for one capture among several: each warning starts with PATH. */
+void pv_console_warn_of_file_notices (const PvSnapshot *snapshot, const char *path);
 
 /* A short line that the next output replaces. It shows only on a terminal. */
 void pv_console_show_progress (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -1,5 +1,6 @@
 cli_tests = [
   'commands',
+  'compare',
   'convert',
   'producers',
   'record',
