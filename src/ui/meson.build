@@ -45,6 +45,7 @@ ui_sources = files(
   'pages/pv-cores-tables.c',
   'pages/pv-flame-page.c',
   'pages/pv-frames-page.c',
+  'pages/pv-hitch-rows.c',
   'pages/pv-hitches-page.c',
   'pages/pv-messages-page.c',
   'pages/pv-page-deck.c',

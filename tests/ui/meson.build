@@ -8,6 +8,7 @@ ui_tests = [
   'data-table',
   'flame',
   'frames-page',
+  'hitches-page',
   'inspector',
   'lanes',
   'linked-timelines',

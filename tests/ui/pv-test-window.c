@@ -237,7 +237,7 @@ pv_test_type (const char *text)
 }
 
 void
-pv_test_click_at (gpointer widget, double x, double y)
+pv_test_click_times_at (gpointer widget, double x, double y, const char *n_clicks)
 {
   GtkNative *native = gtk_widget_get_native (widget);
   g_autofree char *id = dup_window_id (native);
@@ -250,7 +250,14 @@ pv_test_click_at (gpointer widget, double x, double y)
   gtk_native_get_surface_transform (native, &frame_x, &frame_y);
   x_text = g_strdup_printf ("%d", (int) (x + frame_x));
   y_text = g_strdup_printf ("%d", (int) (y + frame_y));
-  pv_test_xdotool ("mousemove", "--window", id, x_text, y_text, "click", "1", NULL);
+  pv_test_xdotool ("mousemove", "--window", id, x_text, y_text, "click", "--repeat", n_clicks,
+                   "--delay", "20", "1", NULL);
+}
+
+void
+pv_test_click_at (gpointer widget, double x, double y)
+{
+  pv_test_click_times_at (widget, x, y, "1");
 }
 
 void

@@ -37,5 +37,6 @@ void pv_test_xdotool (const char *first, ...) G_GNUC_NULL_TERMINATED;
 void pv_test_press (const char *key);
 void pv_test_type (const char *text);
 void pv_test_click_at (gpointer widget, double x, double y);
+void pv_test_click_times_at (gpointer widget, double x, double y, const char *n_clicks);
 /* Waits for a label that contains TEXT, and clicks it. */
 void pv_test_click_text (gpointer root, const char *text);

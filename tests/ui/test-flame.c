@@ -114,10 +114,14 @@ test_zoom_follows_path (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   PV_WAIT_UNTIL (pv_flame_view_is_zoomed (self->view));
   pv_test_press ("Home");
   PV_WAIT_UNTIL (!pv_flame_view_is_zoomed (self->view));
-  /* Away from the first click, which would otherwise count as a part of this one. */
-  pv_test_xdotool ("mousemove_relative", "--", "-60", "0", "click", "--repeat", "2", "--delay",
-                   "20", "1", NULL);
-  PV_WAIT_UNTIL (self->scene->window.start == 800);
+}
+
+/* On its own, because GTK would count an earlier click as a part of it. */
+static void
+test_double_click_zooms (Fixture *self, G_GNUC_UNUSED gconstpointer data)
+{
+  pv_test_click_times_at (self->view, self->scene->width * 0.9, PV_FLAME_ROW_HEIGHT * 1.5, "2");
+  PV_WAIT_UNTIL (self->scene->window.start == 600);
 }
 
 static void
@@ -143,6 +147,7 @@ main (int argc, char **argv)
   pv_test_app_init (&argc, &argv);
   g_test_add ("/flame/links", Fixture, NULL, set_up, test_links, tear_down);
   g_test_add ("/flame/zoom-follows-path", Fixture, NULL, set_up, test_zoom_follows_path, tear_down);
+  g_test_add ("/flame/double-click", Fixture, NULL, set_up, test_double_click_zooms, tear_down);
   g_test_add ("/flame/search", Fixture, NULL, set_up, test_search, tear_down);
   return pv_test_app_run ();
 }

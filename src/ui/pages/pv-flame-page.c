@@ -7,7 +7,7 @@
 #include "analysis/pv-sums.h"
 #include "ui/pv-runner.h"
 #include "ui/widgets/pv-empty-pane.h"
-#include "ui/widgets/pv-flame-view.h"
+#include "ui/widgets/pv-flame-controls.h"
 
 #define PV_TYPE_FLAME_PAGE (pv_flame_page_get_type ())
 G_DECLARE_FINAL_TYPE (PvFlamePage, pv_flame_page, PV, FLAME_PAGE, AdwBin)
@@ -21,8 +21,6 @@ struct _PvFlamePage
   GtkStack *stack;
   PvEmptyPane *empty;
   PvFlameView *view;
-  GtkWidget *scrollbar;
-  GtkWidget *zoom_out;
   GtkSpinner *spinner;
   GtkLabel *matched;
   GtkEditable *entry;
@@ -279,27 +277,6 @@ stop_search_cb (PvFlamePage *self)
 }
 
 static void
-zoomed_cb (PvFlamePage *self)
-{
-  gtk_widget_set_sensitive (self->zoom_out, pv_flame_view_is_zoomed (self->view));
-}
-
-static void
-zoom_out_cb (PvFlamePage *self)
-{
-  gtk_widget_grab_focus (GTK_WIDGET (self->view));
-  pv_flame_view_zoom_to (self->view, PV_NONE);
-}
-
-/* The scrollbar keeps its place, because the height that decides it is set during layout. */
-static void
-rows_changed_cb (PvFlamePage *self, GtkAdjustment *adjustment)
-{
-  gtk_widget_set_opacity (self->scrollbar, gtk_adjustment_get_upper (adjustment)
-                                               > gtk_adjustment_get_page_size (adjustment));
-}
-
-static void
 listen_to (PvFlamePage *self, gpointer source, const char *signal, GCallback callback)
 {
   g_signal_connect_object (source, signal, callback, self, G_CONNECT_SWAPPED);
@@ -329,10 +306,7 @@ add_tools (PvFlamePage *self, GtkBox *tools)
   self->merge = add_tool (self, tools, "merge",
                           g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("Merge"), "has-frame",
                                         FALSE, "tooltip-text", _ ("Merge Threads"), NULL));
-  self->zoom_out = add_tool (self, tools, "zoom-out",
-                             g_object_new (GTK_TYPE_BUTTON, "icon-name", "zoom-fit-best-symbolic",
-                                           "has-frame", FALSE, "sensitive", FALSE, "tooltip-text",
-                                           _ ("Show the Whole Graph (Home)"), NULL));
+  gtk_box_append (tools, pv_flame_controls_new_zoom_out (self->view));
 
   listen_to (self, self->entry, "search-changed", G_CALLBACK (update_input));
   listen_to (self, self->entry, "activate", G_CALLBACK (next_match_cb));
@@ -340,7 +314,6 @@ add_tools (PvFlamePage *self, GtkBox *tools)
   listen_to (self, self->entry, "previous-match", G_CALLBACK (previous_match_cb));
   listen_to (self, self->entry, "stop-search", G_CALLBACK (stop_search_cb));
   listen_to (self, self->merge, "toggled", G_CALLBACK (update_input));
-  listen_to (self, self->zoom_out, "clicked", G_CALLBACK (zoom_out_cb));
 }
 
 GtkWidget *
@@ -385,26 +358,15 @@ pv_flame_page_class_init (PvFlamePageClass *klass)
 static void
 pv_flame_page_init (PvFlamePage *self)
 {
-  GtkWidget *graph = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
-  GtkAdjustment *adjustment;
-
   self->must_find = TRUE;
   self->view = pv_flame_view_new (pv_flame_style_get_default (), NULL);
-  adjustment = pv_flame_view_get_adjustment (self->view);
-  self->scrollbar = g_object_new (GTK_TYPE_SCROLLBAR, "orientation", GTK_ORIENTATION_VERTICAL,
-                                  "adjustment", adjustment, NULL);
-  gtk_box_append (GTK_BOX (graph), GTK_WIDGET (self->view));
-  gtk_box_append (GTK_BOX (graph), self->scrollbar);
-  gtk_widget_add_css_class (graph, "view");
 
   self->empty = g_object_new (PV_TYPE_EMPTY_PANE, NULL);
   pv_empty_pane_set_text (self->empty, _ ("Measuring…"), "");
   self->stack = GTK_STACK (gtk_stack_new ());
   gtk_stack_add_named (self->stack, GTK_WIDGET (self->empty), "empty");
-  gtk_stack_add_named (self->stack, graph, "graph");
+  gtk_stack_add_named (self->stack, pv_flame_controls_new_scroller (self->view), "graph");
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->stack));
 
   listen_to (self, self->view, "chosen", G_CALLBACK (chosen_cb));
-  listen_to (self, self->view, "zoomed", G_CALLBACK (zoomed_cb));
-  listen_to (self, adjustment, "changed", G_CALLBACK (rows_changed_cb));
 }
