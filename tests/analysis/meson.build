@@ -3,6 +3,7 @@ analysis_tests = [
   'call-tree-views',
   'call-tree',
   'change-summary',
+  'comparison',
   'frames',
   'histogram',
   'name-calls',

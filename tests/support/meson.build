@@ -3,6 +3,7 @@ support_sources = files(
   'pv-describe-track.c',
   'pv-random-capture.c',
   'pv-scratch.c',
+  'pv-simulated-game.c',
   'pv-snapshot-dump.c',
   'pv-span-sum.c',
   'pv-stream-writer.c',
