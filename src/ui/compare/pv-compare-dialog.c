@@ -142,6 +142,9 @@ pv_compare_dialog_new (GtkWindow *parent, const GPtrArray *origins, guint curren
     }
   if (gtk_widget_get_sensitive (self->compare_button))
     gtk_widget_grab_focus (self->compare_button);
+  else
+    gtk_widget_grab_focus (
+        adw_preferences_group_get_header_suffix (ADW_PREFERENCES_GROUP (self->before)));
   return self;
 }
 
