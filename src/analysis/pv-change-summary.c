@@ -39,7 +39,7 @@ get_size (const PvChange *change)
 
 /* The largest of the changes that go in DIRECTION and count or, with 0, of all. May be NULL. */
 static const PvChange *
-find_largest (const Facts *facts, int direction)
+find_largest (const Facts *facts, int direction, gboolean is_waiting)
 {
   const PvChange *largest = NULL;
 
@@ -47,7 +47,7 @@ find_largest (const Facts *facts, int direction)
     {
       const PvChange *row = &facts->names[i];
 
-      if (row->is_waiting || row->change == 0
+      if (!row->is_waiting != !is_waiting || row->change == 0
           || (direction != 0 && get_direction (row->verdict) != direction))
         continue;
       if (largest == NULL || get_size (row) > get_size (largest))
@@ -147,6 +147,8 @@ describe_reason (const PvChange *row)
   double calls_ratio;
   double calls_share;
 
+  if (row->is_waiting)
+    return g_strdup (row->change > 0 ? _ ("which waits longer") : _ ("which waits less"));
   if (row->verdict == PV_VERDICT_NEW)
     return g_strdup (_ ("which is new"));
   if (row->verdict == PV_VERDICT_GONE)
@@ -190,7 +192,7 @@ add_blame (const char *headline, const PvChange *whole, const PvChange *row)
 
   if (row == NULL)
     /* Translators: follows a clause such as "Frames are 1.80 ms (11%) slower". */
-    return g_strdup_printf (_ ("%s; no single zone accounts for it."), headline);
+    return g_strdup_printf (_ ("%s; no single zone stands out."), headline);
   zone = describe_zone (row);
   share = whole->change == 0 ? 0 : (double) row->change / (double) whole->change;
   if (share > 0.5 && share <= MAX_SHARE)
@@ -255,12 +257,14 @@ static char *
 describe_one_way (const Facts *facts, int direction)
 {
   const PvCompareSummary *summary = facts->summary;
-  const PvChange *row = find_largest (facts, direction);
+  const PvChange *row = find_largest (facts, direction, FALSE);
   gboolean is_in_frames = get_frame_direction (facts) == direction;
   g_autofree char *headline = NULL;
 
   if (!is_in_frames && row != NULL && get_direction (summary->work.verdict) != direction)
     return describe_lone_zone (facts, row);
+  if (is_in_frames && row == NULL && get_direction (summary->work.verdict) != direction)
+    row = find_largest (facts, direction, TRUE);
   headline = is_in_frames ? describe_frames (facts) : describe_work (facts);
   return add_blame (headline, is_in_frames ? &summary->frame : &summary->work, row);
 }
@@ -282,8 +286,8 @@ describe_both_ways (const Facts *facts, const PvChange *worst, const PvChange *b
 static char *
 describe_mixed (const Facts *facts)
 {
-  const PvChange *worst = find_largest (facts, 1);
-  const PvChange *best = find_largest (facts, -1);
+  const PvChange *worst = find_largest (facts, 1, FALSE);
+  const PvChange *best = find_largest (facts, -1, FALSE);
   g_autofree char *headline = NULL;
   g_autofree char *zones = NULL;
 
@@ -319,12 +323,32 @@ describe_same (const Facts *facts)
                           frames);
 }
 
+/* For frames that are enough to measure the noise. */
 static char *
-describe_inconclusive (const Facts *facts)
+describe_doubt (const Facts *facts)
+{
+  const PvChange *row = find_largest (facts, 0, FALSE);
+  g_autofree char *part = NULL;
+
+  if (get_frame_direction (facts) != 0)
+    {
+      part = describe_frames (facts);
+      /* Translators: follows a clause such as "Frames are 1.80 ms (11%) slower". */
+      return g_strdup_printf (_ ("%s, but their work shows no clear change."), part);
+    }
+  if (row == NULL)
+    return g_strdup (_ ("The runs are too noisy for a verdict."));
+  part = describe_zone (row);
+  return g_strdup_printf (_ ("The runs are too noisy for a verdict; the largest change is in %s."),
+                          part);
+}
+
+static char *
+describe_little_data (const Facts *facts)
 {
   const PvCompareSummary *summary = facts->summary;
   const PvChange *whole = summary->is_per_frame ? &summary->frame : &summary->work;
-  const PvChange *row = find_largest (facts, 0);
+  const PvChange *row = find_largest (facts, 0, FALSE);
   g_autofree char *size = format_size (facts, whole);
   g_autofree char *headline = NULL;
 
@@ -357,7 +381,9 @@ pv_change_summary_describe (const PvCompareSummary *summary, const PvChange *nam
     return describe_mixed (&facts);
   if (summary->verdict == PV_VERDICT_SAME)
     return describe_same (&facts);
-  return describe_inconclusive (&facts);
+  if (summary->is_per_frame && (summary->caveats & PV_CAVEAT_FEW_FRAMES) == 0)
+    return describe_doubt (&facts);
+  return describe_little_data (&facts);
 }
 
 char *

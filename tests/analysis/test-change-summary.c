@@ -89,12 +89,16 @@ test_paced_frames (void)
   summary.frame = make_whole (PV_VERDICT_FASTER, 16000, 12000);
   assert_says (&summary, rows, 1,
                "Frames are 4.00 ms (25%) faster, but do 2.00 ms (20%) more work; "
-               "no single zone accounts for it.");
+               "no single zone stands out.");
   summary.work.verdict = PV_VERDICT_SAME;
   assert_says (&summary, rows, 2, "Each frame spends 2.00 ms more in Solve, which is new.");
   summary.verdict = PV_VERDICT_SAME;
   assert_says (&summary, rows, 1,
                "Frames are 4.00 ms (25%) faster, but their work has not changed.");
+  summary.verdict = PV_VERDICT_SLOWER;
+  summary.frame = make_whole (PV_VERDICT_SLOWER, 15000, 18000);
+  assert_says (&summary, rows, 1,
+               "Frames are 3.00 ms (20%) slower; most of it is Sleep, which waits longer.");
 }
 
 static void
@@ -111,9 +115,17 @@ test_other_verdicts (void)
                "The changes go both ways: A\\n%s takes 2.00 ms (100%) more per frame, "
                "and B takes 1.00 ms (25%) less.");
   summary.verdict = PV_VERDICT_INCONCLUSIVE;
+  assert_says (&summary, &rows[1], 1,
+               "The runs are too noisy for a verdict; "
+               "the largest change is in B, whose calls take 25% less time.");
+  summary.caveats = PV_CAVEAT_FEW_FRAMES;
   assert_says (&summary, NULL, 0,
                "There is too little data for a verdict, and it shows no difference.");
   summary = make_summary (PV_VERDICT_INCONCLUSIVE, 20000, 16000);
+  summary.frame.verdict = PV_VERDICT_FASTER;
+  assert_says (&summary, NULL, 0,
+               "Frames are 4.00 ms (20%) faster, but their work shows no clear change.");
+  summary.caveats = PV_CAVEAT_FEW_FRAMES;
   assert_says (&summary, &rows[1], 1,
                "Frames seem 4.00 ms (20%) faster, on too little data for a verdict; "
                "the largest change is in B, whose calls take 25% less time.");
@@ -121,7 +133,7 @@ test_other_verdicts (void)
   summary.unit = PV_UNIT_CYCLES;
   assert_says (&summary, NULL, 0,
                "Zones take 4.00 Mcyc (20%) less in all, on too little data for a verdict; "
-               "no single zone accounts for it.");
+               "no single zone stands out.");
 }
 
 static void
