@@ -82,6 +82,7 @@ check_idle_marks (PvDataTable *table)
 {
   g_assert_true (gtk_widget_activate_action (GTK_WIDGET (table), "names.mark-idle", NULL));
   PV_WAIT_UNTIL (get_selected (table)->is_waiting);
+  assert_cell (pv_data_table_get_selected (table), PV_CHANGE_COLUMN_VERDICT, "Idle");
   g_assert_true (gtk_widget_activate_action (GTK_WIDGET (table), "names.unmark-idle", NULL));
   PV_WAIT_UNTIL (!get_selected (table)->is_waiting);
 }
@@ -105,7 +106,7 @@ test_window (void)
   gtk_box_append (box, details);
   pv_test_focus (window);
   PV_WAIT_UNTIL (pv_test_find_text (window, "Frame Times") != NULL);
-  g_assert_nonnull (pv_test_find_text (window, "▲ Slower"));
+  g_assert_nonnull (pv_test_find_text (window, "▲▼ Mixed"));
   table = pv_test_find_type (window, PV_TYPE_DATA_TABLE);
   g_assert_cmpuint (pv_data_table_get_n_shown (table), ==, 4);
 

@@ -44,10 +44,9 @@ pv_verdict_get_mark (PvVerdict verdict)
 static PvRankedText
 mark_change (const PvChange *change)
 {
-  if (!change->is_waiting)
+  if (!change->is_waiting || change->verdict == PV_VERDICT_SAME
+      || change->verdict == PV_VERDICT_INCONCLUSIVE)
     return pv_verdict_get_mark (change->verdict);
-  if (change->verdict == PV_VERDICT_SAME || change->verdict == PV_VERDICT_INCONCLUSIVE)
-    return (PvRankedText){ _ ("Waiting"), "neutral", 0 };
   return (PvRankedText){ change->change > 0 ? _ ("▲ Waiting") : _ ("▼ Waiting"), "neutral", 0 };
 }
 

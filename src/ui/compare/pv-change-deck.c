@@ -131,6 +131,7 @@ pv_change_deck_init (PvChangeDeck *self)
   tabs = g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->pages, NULL);
   gtk_box_layout_set_homogeneous (GTK_BOX_LAYOUT (gtk_widget_get_layout_manager (tabs)), FALSE);
 
+  gtk_widget_add_css_class (GTK_WIDGET (self), "change-deck");
   gtk_widget_add_css_class (bar, "page-bar");
   gtk_box_append (GTK_BOX (bar), tabs);
   add_options (self, GTK_BOX (bar));

@@ -51,7 +51,9 @@ show_facts (PvChangeDetails *self, const PvChangeRow *row, const PvCompareSummar
     pv_facts_take (facts, _ (pv_change_columns[i].title),
                    pv_column_format (&pv_change_columns[i], row, summary->unit));
   pv_facts_add_text (facts, _ ("Group"), row->group);
-  pv_fact_list_set (self->facts, NULL, facts);
+  pv_fact_list_set (
+      self->facts,
+      pv_pairing_get_options (self->pairing)->by_total ? _ ("Total Time") : _ ("Self Time"), facts);
 }
 
 static void
@@ -129,7 +131,7 @@ new_title (PvChangeDetails *self)
 static void
 pv_change_details_init (PvChangeDetails *self)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 8);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
   PvEmptyPane *empty = g_object_new (PV_TYPE_EMPTY_PANE, NULL);
 
   self->facts = pv_fact_list_new (NULL);

@@ -153,7 +153,11 @@ show_comparison (PvChangeNamesPage *self, PvComparison *comparison)
   gboolean has_intervals = FALSE;
 
   for (guint32 i = 0; i < rows->n_rows; i++)
-    has_intervals |= rows->rows[i].source->low != PV_AMOUNT_UNKNOWN;
+    {
+      has_intervals |= rows->rows[i].source->low != PV_AMOUNT_UNKNOWN;
+      if (is_idle (self, rows->rows[i].name))
+        rows->rows[i].verdict = (PvRankedText){ _ ("Idle"), "neutral", i };
+    }
   self->rows = rows;
   pv_data_table_set_rows (self->table, rows->rows, rows->n_rows, rows, rows_free);
   pv_data_table_set_unit (self->table, pv_comparison_get_summary (comparison)->unit);

@@ -78,6 +78,8 @@ format_interval (const gint64 *ends, PvUnit unit)
 static char *
 format_durations (const gint64 *pair, PvUnit unit)
 {
+  if (pair[0] == PV_AMOUNT_UNKNOWN && pair[1] == PV_AMOUNT_UNKNOWN)
+    return format_unknown ();
   return join (pv_format_amount (pair[0], unit), "→", pv_format_amount (pair[1], unit));
 }
 

@@ -4,7 +4,9 @@
 #define NAME_CHARS 18
 #define LATER_NAME_CHARS 12
 #define NUMBER_CHARS 9
-#define PAIR_CHARS 15
+#define WORD_CHARS 10
+#define PAIR_CHARS 14
+#define INTERVAL_CHARS 15
 #define PERCENT_CHARS 8
 #define BAR_WIDTH 48
 #define SCROLLBAR_MARGIN 8
@@ -52,14 +54,24 @@ fill_cell (const PvTableColumn *column, GtkListItem *item)
 static guint
 get_min_chars (const PvTableColumn *column)
 {
-  if (column->spec->kind == PV_COLUMN_NAME)
-    return is_first (column) ? NAME_CHARS : LATER_NAME_CHARS;
-  if (column->spec->kind == PV_COLUMN_TIME || column->spec->kind == PV_COLUMN_RANKED
-      || column->spec->kind == PV_COLUMN_NUMBER_PAIR)
-    return LATER_NAME_CHARS;
-  if (column->spec->kind == PV_COLUMN_INTERVAL || column->spec->kind == PV_COLUMN_DURATION_PAIR)
-    return PAIR_CHARS;
-  return column->spec->kind == PV_COLUMN_SHARE_BAR ? PERCENT_CHARS : NUMBER_CHARS;
+  switch (column->spec->kind)
+    {
+    case PV_COLUMN_NAME:
+      return is_first (column) ? NAME_CHARS : LATER_NAME_CHARS;
+    case PV_COLUMN_TIME:
+      return LATER_NAME_CHARS;
+    case PV_COLUMN_NUMBER_PAIR:
+    case PV_COLUMN_INTERVAL:
+      return INTERVAL_CHARS;
+    case PV_COLUMN_DURATION_PAIR:
+      return PAIR_CHARS;
+    case PV_COLUMN_RANKED:
+      return WORD_CHARS;
+    case PV_COLUMN_SHARE_BAR:
+      return PERCENT_CHARS;
+    default:
+      return NUMBER_CHARS;
+    }
 }
 
 /* An inscription's size does not depend on its text, so updates cause no layout. */
