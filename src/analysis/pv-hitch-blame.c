@@ -60,7 +60,7 @@ is_named_as_wait (const PvFrameWork *work, const PvCause *cause)
 static gboolean
 is_blocked (const PvCause *cause)
 {
-  return cause->kind == PV_CAUSE_OFF_CPU && cause->off_cpu_reason != PV_RUN_END_PREEMPTED;
+  return cause->off_cpu_reason == PV_RUN_END_WAITING;
 }
 
 static gboolean
@@ -103,8 +103,12 @@ is_bystander (const PvFrameWork *work, const PvTypicalFrame *typical, const PvSu
       || (is_blocked (cause) && usual->median[PV_WORK_SELF_OFF_CPU] >= idle_ns))
     return TRUE;
   /* The frame ended without it. */
-  if (now->outlasts_frame && cause->kind != PV_CAUSE_MORE_CALLS
+  if (now->outlasts_frame && longest_ns >= (double) cause->excess_ns / 2
       && (usual->share > 0 || now->longest.start_ns == work->range.start_ns))
+    return TRUE;
+  /* It was there when the frame began, as a worker is that has yet to be given a job. */
+  if (!cause->was_awaited && usual->share >= IDLE_SHARE
+      && now->longest.start_ns == work->range.start_ns)
     return TRUE;
   return longest_ns <= USUAL_MARGIN * usual->long_call_ns
          && (double) cause->time_ns <= USUAL_MARGIN * usual->share * frame_ns + longest_ns;

@@ -112,13 +112,16 @@ search_new_work (const Search *search, const Contrast *top)
 {
   double excess_ns = get_excess (top, PV_WORK_TOTAL);
   Contrast deepest;
+  PvCause *cause;
 
   if (!stands_out (search, excess_ns, top->usual->total_spread_ns))
     return 0;
   deepest = get_contrast (search, find_deepest (search, top->path, DOMINANT_SHARE * excess_ns), 1);
-  consider_off_cpu (
-      accuse (search, &deepest, PV_CAUSE_NEW_WORK, get_excess (&deepest, PV_WORK_TOTAL)), &deepest,
-      TRUE, DOMINANT_SHARE);
+  cause = accuse (search, &deepest, PV_CAUSE_NEW_WORK, get_excess (&deepest, PV_WORK_TOTAL));
+  consider_off_cpu (cause, &deepest, TRUE, DOMINANT_SHARE);
+  /* Work that fits in some ordinary frames can be late for want of a CPU. Other work is new. */
+  if (deepest.usual->share == 0)
+    cause->kind = PV_CAUSE_NEW_WORK;
   return excess_ns;
 }
 

@@ -59,7 +59,7 @@ describe (const PvCause *self)
   if (self->kind == PV_CAUSE_NEW_WORK)
     return g_strdup_printf (_ ("Took %s, and typical frames lack it"), time);
   if (self->kind == PV_CAUSE_OFF_CPU && self->off_cpu_reason == PV_RUN_END_PREEMPTED)
-    return g_strdup_printf (_ ("Preempted: took %s, usually %s"), time, usual);
+    return g_strdup_printf (_ ("Pre-empted: took %s, usually %s"), time, usual);
   if (self->kind == PV_CAUSE_OFF_CPU)
     return g_strdup_printf (_ ("Waited off the CPU: took %s, usually %s"), time, usual);
   if (self->site == PV_NONE)

@@ -27,7 +27,7 @@ typedef struct
   gint64 time_ns; /* in this frame, with its children; for time in no zone, only that */
   gint64 typical_time_ns;
   gboolean was_awaited;    /* on another thread, while the frame's thread waited */
-  PvRunEnd off_cpu_reason; /* for PV_CAUSE_OFF_CPU */
+  PvRunEnd off_cpu_reason; /* for PV_CAUSE_OFF_CPU, and new work that was mostly off it */
   PvPick example;          /* its longest call in the frame; only with a site */
 } PvCause;
 

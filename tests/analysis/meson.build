@@ -6,6 +6,7 @@ analysis_tests = [
   'comparison',
   'frames',
   'histogram',
+  'hitches',
   'name-calls',
   'preemption',
   'report-table',
