@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define LEAST_SHARE_OF_WORK 0.005
+
 static double
 get_size (const PvChange *change)
 {
@@ -9,11 +11,14 @@ get_size (const PvChange *change)
 }
 
 gboolean
-pv_change_stands_out (const PvChange *change, double threshold)
+pv_change_stands_out (const PvComparison *comparison, const PvChange *change, double threshold)
 {
+  gint64 work = pv_comparison_get_summary (comparison)->work.amount[PV_SIDE_BEFORE];
+
   if (change->verdict != PV_VERDICT_INCONCLUSIVE)
     return change->verdict != PV_VERDICT_SAME;
-  return change->low == PV_AMOUNT_UNKNOWN && change->change != 0
+  return change->low == PV_AMOUNT_UNKNOWN
+         && get_size (change) > LEAST_SHARE_OF_WORK * (double) MAX (work, 0)
          && get_size (change) >= threshold * (double) change->amount[PV_SIDE_BEFORE];
 }
 
@@ -58,7 +63,7 @@ pv_path_changes_dup_leads (const PvComparison *comparison, double threshold, gui
   g_autoptr (GPtrArray) changed = g_ptr_array_new ();
 
   for (guint32 i = 0; i < n_paths; i++)
-    if (pv_change_stands_out (&paths[i].change, threshold))
+    if (pv_change_stands_out (comparison, &paths[i].change, threshold))
       g_ptr_array_add (changed, (gpointer) &paths[i]);
   g_ptr_array_sort (changed, compare_sizes);
   for (guint i = 0; i < MIN (changed->len, n_largest); i++)

@@ -3,8 +3,10 @@
 
 #include "analysis/pv-comparison.h"
 
-/* Whether CHANGE counts or, where noise cannot be told, is at least THRESHOLD of its time. */
-gboolean pv_change_stands_out (const PvChange *change, double threshold);
+/* Whether CHANGE counts or, where noise cannot be told, is at least THRESHOLD of its time and not
+ * negligible against all the work. */
+gboolean pv_change_stands_out (const PvComparison *comparison, const PvChange *change,
+                               double threshold);
 
 /* The index of CHANGE's path. For a name, that of the path where it changed most. PV_NONE if there
  * is none. */

@@ -144,6 +144,9 @@ paint_label (const Painting *self, guint32 id, PvBox box, PvColor fill, PvColor 
 
   if (is_vital)
     {
+      /* Some of its digits would read as another number. */
+      if (pv_canvas_measure_text (canvas, figure, figure_style) > name.width)
+        *g_utf8_next_char (figure) = '\0';
       name.width -= pv_canvas_measure_text (canvas, figure, figure_style) + padding;
       used = name.width < MIN_LABELLED_WIDTH * canvas->scale ? 0 : MIN (used, name.width + padding);
     }

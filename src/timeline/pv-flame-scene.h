@@ -14,7 +14,8 @@ typedef struct
                         gpointer data);
   PvTip *(*dup_tip) (const PvFlame *flame, guint32 node, gpointer data);
   /* May be NULL, for the total. What follows the name; it may return NULL. The name gives way to a
-   * figure that sets IS_VITAL, and any other is left out where both do not fit. */
+   * figure that sets IS_VITAL, which is cut to its first character, a sign, where it does not fit
+   * alone. Any other is left out where both do not fit. */
   char *(*dup_figure) (const PvFlame *flame, guint32 node, gboolean *is_vital, gpointer data);
 } PvFlameStyle;
 

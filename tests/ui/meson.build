@@ -2,6 +2,7 @@ ui_tests = [
   'call-tree-page',
   'capture-changes',
   'change-names',
+  'change-paths',
   'command-line',
   'compare-start',
   'cores',

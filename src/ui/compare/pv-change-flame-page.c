@@ -30,7 +30,9 @@ update_note (PvChangeFlamePage *self, const PvFlame *flame)
   guint32 n = pv_change_flame_count_missing (flame);
   g_autofree char *text = NULL;
 
-  if (n == 0)
+  if (n == 0 && pv_comparison_get_summary (self->shown)->work.low == PV_AMOUNT_UNKNOWN)
+    text = g_strdup (_ ("A change marked “?” may be noise"));
+  else if (n == 0)
     text = g_strdup (pv_pairing_get_options (self->pairing)->by_total
                          ? _ ("Colors show the change in total time")
                          : _ ("Colors show the change in self time"));

@@ -80,7 +80,8 @@ add_children (Changes *self, guint32 parent, guint32 first_path, guint32 n_paths
       if (node.total <= 0)
         continue;
       g_array_append_val (self->nodes, node);
-      self->n_missing -= pv_change_stands_out (&self->paths[i].change, self->threshold);
+      self->n_missing -=
+          pv_change_stands_out (self->comparison, &self->paths[i].change, self->threshold);
     }
   get_node (self, parent)->first_child = first;
   get_node (self, parent)->n_children = self->nodes->len - first;
@@ -97,7 +98,7 @@ measure (Changes *self, guint32 n_paths, guint32 n_roots)
     {
       const PvChange *change = &self->paths[i].change;
 
-      if (!pv_change_stands_out (change, self->threshold))
+      if (!pv_change_stands_out (self->comparison, change, self->threshold))
         continue;
       self->n_missing++;
       if (!change->is_waiting)
@@ -180,7 +181,7 @@ get_color (const PvFlame *flame, guint32 node, const PvPalette *palette,
   double share;
 
   if (change == NULL || change->is_waiting || change->change == 0
-      || !pv_change_stands_out (change, self->threshold))
+      || !pv_change_stands_out (self->comparison, change, self->threshold))
     return palette->unchanged;
   share = fabs ((double) change->change) / self->largest_change;
   return pv_palette_get_change_color (
@@ -201,17 +202,17 @@ dup_figure (const PvFlame *flame, guint32 node, gboolean *is_vital, G_GNUC_UNUSE
   const PvChange *change = pv_change_flame_get_change (flame, node);
   g_autofree char *amount = NULL;
 
-  *is_vital = change != NULL && pv_change_stands_out (change, self->threshold);
+  *is_vital = change != NULL && pv_change_stands_out (self->comparison, change, self->threshold);
   if (!*is_vital)
     return pv_format_amount (pv_flame_get_node (flame, node)->total, get_unit (self));
 
   amount = pv_column_format_change (change->change, get_unit (self));
   if (change->calls[PV_SIDE_BEFORE] == 0 && get_path (flame, node)->total[PV_SIDE_BEFORE] == 0)
     /* Translators: %s is a change, such as "+1.2 ms". */
-    return g_strdup_printf (_ ("new %s"), amount);
+    return g_strdup_printf (_ ("%s new"), amount);
   if (change->calls[PV_SIDE_AFTER] == 0 && get_path (flame, node)->total[PV_SIDE_AFTER] == 0)
     /* Translators: %s is a change, such as "−1.2 ms". */
-    return g_strdup_printf (_ ("gone %s"), amount);
+    return g_strdup_printf (_ ("%s gone"), amount);
   if (change->is_waiting)
     /* Translators: %s is a change, such as "+1.2 ms". */
     return g_strdup_printf (_ ("%s waiting"), amount);

@@ -102,6 +102,9 @@ show_comparison (PvChangeTreePage *self, PvComparison *comparison)
       pv_path_changes_dup_leads (comparison, options->threshold, N_CHANGES_SHOWN_AT_FIRST);
   pv_tree_table_set_tree (self->table, self->tree, n_roots);
   pv_data_table_set_unit (rows, pv_comparison_get_summary (comparison)->unit);
+  pv_data_table_set_column_visible (rows, PV_CHANGE_COLUMN_INTERVAL,
+                                    pv_comparison_get_summary (comparison)->work.low
+                                        != PV_AMOUNT_UNKNOWN);
   pv_data_table_set_column_visible (rows, TOTAL_COLUMN, !options->by_total);
 }
 
