@@ -262,7 +262,7 @@ paint_legend (const PvStrip *self, PvCanvas *canvas, PvBox plot, PvColor color, 
     }
 }
 
-/* A line in steps through each column's highest frame. The peak in view reaches the top. */
+/* A line in steps through each column's highest frame. */
 static void
 paint_series (const PvStrip *self, PvCanvas *canvas, PvBox plot)
 {
@@ -271,8 +271,9 @@ paint_series (const PvStrip *self, PvCanvas *canvas, PvBox plot)
   PvColor color =
       pv_color_mix (pv_palette_get_site_color (palette, pv_frame_series_get_site (self->series)),
                     palette->text, 96);
-  gint64 top_ns =
+  gint64 peak_ns =
       MAX (find_peak_ns (self, 0, self->width), find_peak_ns (self, self->width - 1, self->width));
+  gint64 top_ns = MAX (peak_ns, self->series_top_ns);
   int bottom = plot.y + plot.height - 2 * scale;
 
   for (int x = 0, last_y = 0; x < self->width; x++)
@@ -291,7 +292,7 @@ paint_series (const PvStrip *self, PvCanvas *canvas, PvBox plot)
           color);
       last_y = y;
     }
-  paint_legend (self, canvas, plot, color, MAX (top_ns, 0));
+  paint_legend (self, canvas, plot, color, MAX (peak_ns, 0));
 }
 
 void

@@ -22,6 +22,7 @@ typedef struct
   guint32 hovered;             /* or PV_NONE */
   PvRange selected;            /* empty for none */
   const PvFrameSeries *series; /* plotted over the bars on a scale of its own; may be NULL */
+  gint64 series_top_ns;        /* the least that the top of that scale stands for */
 } PvStrip;
 
 /* Brings `first` and `n_shown` within their limits; G_MAXDOUBLE gives the end, and all frames. */

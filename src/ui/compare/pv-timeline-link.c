@@ -72,7 +72,11 @@ align (PvTimelineLink *self, PvAlignmentKind kind)
       pv_fit_both ((PvRange[]){ self->alignment.sides[0].home, self->alignment.sides[1].home },
                    views);
       for (PvSide side = 0; side < PV_N_SIDES; side++)
-        set_view (self, side, views[side]);
+        {
+          set_view (self, side, views[side]);
+          /* Revealed calls may have left the sides on different threads. */
+          gtk_adjustment_set_value (self->scrolls[side], 0);
+        }
     }
   if (is_new)
     g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_ALIGNMENT]);

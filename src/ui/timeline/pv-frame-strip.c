@@ -61,6 +61,19 @@ pv_frame_strip_share_scale (PvFrameStrip *self, PvFrameStrip *other)
 {
   g_set_weak_pointer (&self->peer, other);
   g_set_weak_pointer (&other->peer, self);
+  g_signal_connect_object (self->plot, "changed", G_CALLBACK (gtk_widget_queue_draw), other,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (other->plot, "changed", G_CALLBACK (gtk_widget_queue_draw), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static gint64
+measure_plot_ns (PvFrameStrip *self)
+{
+  const PvFrameSeries *series = self->plot != NULL ? pv_name_plot_get_series (self->plot) : NULL;
+  guint32 peak = series != NULL ? pv_frame_series_find_peak (series, 0, PV_NONE) : PV_NONE;
+
+  return peak != PV_NONE ? pv_frame_series_get_ns (series, peak) : 0;
 }
 
 static gint64
@@ -292,6 +305,8 @@ pv_frame_strip_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   if (!get_strip (self, &strip))
     return;
 
+  if (self->peer != NULL)
+    strip.series_top_ns = MAX (measure_plot_ns (self), measure_plot_ns (self->peer));
   pv_strip_paint (&strip, pv_backdrop_begin (self->backdrop));
   pv_backdrop_end (self->backdrop, snapshot);
 }

@@ -11,5 +11,5 @@ G_DECLARE_FINAL_TYPE (PvFrameStrip, pv_frame_strip, PV, FRAME_STRIP, GtkWidget)
 
 /* DOCUMENT, which is also the "document" property, may be NULL. */
 GtkWidget *pv_frame_strip_new (PvDocument *document);
-/* From now on, bars of one height stand for the same time in both. */
+/* Makes a height stand for the same time in both. Each has a document, and keeps it. */
 void pv_frame_strip_share_scale (PvFrameStrip *self, PvFrameStrip *other);

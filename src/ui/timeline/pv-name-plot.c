@@ -15,6 +15,8 @@ struct _PvNamePlot
 
 G_DEFINE_FINAL_TYPE (PvNamePlot, pv_name_plot, G_TYPE_OBJECT)
 
+static guint changed_signal;
+
 /* The threads come as input and not as the scope, so that selecting frames measures nothing. */
 typedef struct
 {
@@ -49,10 +51,13 @@ show_series (GtkWidget *view, gpointer series)
 {
   PvNamePlot *self = g_object_get_data (G_OBJECT (view), VIEW_KEY);
 
-  if (series != self->series)
-    gtk_widget_queue_draw (view);
+  if (series == self->series)
+    return;
+
   g_clear_pointer (&self->series, pv_frame_series_free);
   self->series = series;
+  gtk_widget_queue_draw (view);
+  g_signal_emit (self, changed_signal, 0);
 }
 
 static const PvAnalysis analysis = {
@@ -114,6 +119,8 @@ static void
 pv_name_plot_class_init (PvNamePlotClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = pv_name_plot_finalize;
+  changed_signal = g_signal_new ("changed", PV_TYPE_NAME_PLOT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
 }
 
 static void

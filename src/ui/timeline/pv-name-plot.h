@@ -9,7 +9,8 @@
 #define PV_TYPE_NAME_PLOT (pv_name_plot_get_type ())
 G_DECLARE_FINAL_TYPE (PvNamePlot, pv_name_plot, PV, NAME_PLOT, GObject)
 
-/* VIEW owns the result, has only one, and is redrawn when the series changes. */
+/* VIEW owns the result, has only one, and is redrawn when the series changes. The plot then
+ * emits "changed". */
 PvNamePlot *pv_name_plot_new (PvDocument *document, GtkWidget *view);
 /* NULL while there is no name, or it is being measured. It may have fewer or more frames than the
  * document. */
