@@ -5,7 +5,8 @@
 #define LATER_NAME_CHARS 12
 #define NUMBER_CHARS 9
 #define WORD_CHARS 10
-#define PAIR_CHARS 14
+#define NUMBER_PAIR_CHARS 13
+#define DURATION_PAIR_CHARS 14
 #define INTERVAL_CHARS 15
 #define PERCENT_CHARS 8
 #define BAR_WIDTH 48
@@ -61,10 +62,11 @@ get_min_chars (const PvTableColumn *column)
     case PV_COLUMN_TIME:
       return LATER_NAME_CHARS;
     case PV_COLUMN_NUMBER_PAIR:
+      return NUMBER_PAIR_CHARS;
     case PV_COLUMN_INTERVAL:
       return INTERVAL_CHARS;
     case PV_COLUMN_DURATION_PAIR:
-      return PAIR_CHARS;
+      return DURATION_PAIR_CHARS;
     case PV_COLUMN_RANKED:
       return WORD_CHARS;
     case PV_COLUMN_SHARE_BAR:
