@@ -215,16 +215,26 @@ uncut_example (const PvFrameWork *work, PvCause *cause)
     cause->example = cut;
 }
 
+static double
+get_least_excess (const PvTypicalFrame *typical)
+{
+  return MAX (MIN_SHARE_OF_FRAME * (double) pv_typical_frame_get_duration (typical), 1);
+}
+
+gboolean
+pv_hitch_has_excess (const PvHitch *hitch, const PvTypicalFrame *typical)
+{
+  return (double) (hitch->duration_ns - pv_typical_frame_get_duration (typical))
+         >= get_least_excess (typical);
+}
+
 GArray *
 pv_hitch_blame (const PvFrameWork *work, const PvTypicalFrame *typical)
 {
   double typical_ns = (double) pv_typical_frame_get_duration (typical);
   double excess_ns = (double) (work->range.end_ns - work->range.start_ns) - typical_ns;
-  double least_ns = MAX (MIN_SHARE_OF_FRAME * typical_ns, 1);
+  double least_ns = get_least_excess (typical);
   GArray *causes;
-
-  if (excess_ns < least_ns)
-    return g_array_new (FALSE, FALSE, sizeof (PvSuspect));
 
   causes = find_suspects (work, typical, TRUE, MAX (MIN_SHARE_OF_EXCESS * excess_ns, least_ns));
   if (causes->len == 0)

@@ -3,6 +3,9 @@
 
 #include "analysis/pv-hitch-suspects.h"
 
+/* Whether it is longer than is typical by enough to have a cause. */
+gboolean pv_hitch_has_excess (const PvHitch *hitch, const PvTypicalFrame *typical);
+
 /* An array of PvSuspect, largest first, for the frame that WORK last measured. It may read the
  * disk. */
 GArray *pv_hitch_blame (const PvFrameWork *work, const PvTypicalFrame *typical);

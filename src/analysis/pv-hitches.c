@@ -188,7 +188,8 @@ explain_longest (PvHitchFinder *self, const GArray *hitches, GCancellable *cance
   g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (PvHitch));
 
   for (guint i = 0; i < hitches->len; i++)
-    if (find_explanation (self, g_array_index (hitches, PvHitch, i).frame) == NULL)
+    if (pv_hitch_has_excess (&g_array_index (hitches, PvHitch, i), self->typical)
+        && find_explanation (self, g_array_index (hitches, PvHitch, i).frame) == NULL)
       g_array_append_val (pending, g_array_index (hitches, PvHitch, i));
   g_array_sort (pending, compare_longest_first);
   g_array_set_size (pending, MIN (pending->len, PV_MAX_EXPLAINED_HITCHES));

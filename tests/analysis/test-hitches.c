@@ -306,6 +306,7 @@ test_mostly_over_budget (void)
   g_autoptr (PvSnapshot) snapshot = NULL;
   g_autoptr (PvHitches) hitches = NULL;
   g_autoptr (PvHitches) by_default = NULL;
+  g_autoptr (PvHitches) all = NULL;
 
   for (guint frame = 0; frame < N_FRAMES; frame++)
     plants[frame] = frame % 5 == 0 ? ORDINARY : SLOWER_CALLS;
@@ -315,6 +316,11 @@ test_mostly_over_budget (void)
   g_assert_cmpint (plants[hitches->typical_frame], ==, ORDINARY);
   by_default = find (snapshot, NULL, 0);
   g_assert_cmpuint (by_default->n_hitches, ==, 0);
+
+  /* With no frame in the budget, the slow ones are what is typical. */
+  all = find (snapshot, NULL, 1);
+  g_assert_cmpuint (all->n_hitches, ==, N_FRAMES);
+  g_assert_cmpuint (all->hitches[0].n_causes, ==, 0);
 }
 
 static void
