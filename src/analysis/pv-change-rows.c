@@ -25,7 +25,8 @@ typedef struct
   double calls;
   double amount;
   double total;
-  double away;
+  double away; /* off the CPU */
+  double asleep;
 } Means;
 
 static const PvMember *
@@ -50,7 +51,10 @@ find_means (const Rows *self, const PvMatch *match, Means means[PV_N_SIDES])
       side->amount += weight * (double) (self->by_total ? sums->total : sums->self);
       side->total += weight * (double) sums->total;
       if (self->runs->has_scheduling)
-        side->away += weight * ((double) sums->waiting + (double) sums->preempted);
+        {
+          side->away += weight * ((double) sums->waiting + (double) sums->preempted);
+          side->asleep += weight * (double) sums->waiting;
+        }
     }
 }
 
@@ -119,19 +123,38 @@ describe (PvChangeRow *row, const PvMatch *match, const Means means[PV_N_SIDES])
     }
 }
 
+static gboolean
+is_most_of (double part, gint64 change)
+{
+  return change != 0 && part / (double) change > 0.5;
+}
+
+/* Proven or not, whether the work moved the way the time did, and by enough to count. */
+static gboolean
+work_follows (const Rows *self, const PvChangeRow *row)
+{
+  double change = (double) (row->change.change > 0 ? row->work.change : -row->work.change);
+  double least = self->family.threshold * (double) row->work.amount[PV_SIDE_BEFORE];
+
+  return change >= MAX (least, self->family.negligible);
+}
+
 static void
-weigh_waiting (const Rows *self, PvChangeRow *row, double away_change)
+weigh_waiting (const Rows *self, PvChangeRow *row, const Means *before, const Means *after)
 {
   PvChange *change = &row->change;
+  gboolean is_off_cpu = is_most_of (after->away - before->away, change->change);
 
   if (!self->by_total && pv_verdict_has_direction (row->work.verdict)
       && (change->verdict == row->work.verdict || !pv_verdict_has_direction (change->verdict)))
-    {
-      /* A zone that works and then sleeps until a deadline hides its change in its sleep. */
-      change->verdict = row->work.verdict;
-      return;
-    }
-  change->is_waiting = change->change != 0 && away_change / (double) change->change > 0.5;
+    /* A zone that works and then sleeps until a deadline hides its change in its sleep. */
+    change->verdict = row->work.verdict;
+  else if (is_off_cpu)
+    /* More work is pre-empted more, and that does not make it waiting. */
+    change->is_waiting =
+        is_most_of (after->asleep - before->asleep, change->change) || !work_follows (self, row);
+  else if (pv_verdict_has_direction (change->verdict))
+    row->work.verdict = change->verdict;
 }
 
 static gboolean
@@ -160,7 +183,7 @@ judge_match (Rows *self, const PvMatch *match)
   if (match->is_idle)
     row.change.is_waiting = TRUE;
   else
-    weigh_waiting (self, &row, after->away - before->away);
+    weigh_waiting (self, &row, before, after);
   if (judge == &self->lone)
     row.change.verdict = is_present (after) ? PV_VERDICT_NEW : PV_VERDICT_GONE;
   return row;
@@ -193,14 +216,13 @@ pv_change_rows_new (const PvRunSet *runs, PvRowsKind kind, double threshold, dou
   return rows;
 }
 
-static int
-get_rank (const PvChange *change)
+/* Where noise cannot be told, every difference is as much a change as a new zone is. */
+static gboolean
+has_changed (const PvChange *change)
 {
-  if (change->verdict == PV_VERDICT_SAME
-      || (change->verdict == PV_VERDICT_INCONCLUSIVE && change->low != PV_AMOUNT_UNKNOWN))
-    return 2;
-  /* Where noise cannot be told, every difference is as much a change as a new zone is. */
-  return change->is_waiting ? 1 : 0;
+  if (change->verdict == PV_VERDICT_INCONCLUSIVE)
+    return change->low == PV_AMOUNT_UNKNOWN;
+  return change->verdict != PV_VERDICT_SAME;
 }
 
 int
@@ -208,7 +230,7 @@ pv_change_compare_rank (gconstpointer a, gconstpointer b)
 {
   const PvChange *first = a;
   const PvChange *second = b;
-  int order = get_rank (first) - get_rank (second);
+  int order = has_changed (second) - has_changed (first);
 
   if (order == 0 && ABS (first->change) != ABS (second->change))
     order = ABS (first->change) > ABS (second->change) ? -1 : 1;

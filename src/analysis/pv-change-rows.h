@@ -22,5 +22,5 @@ typedef struct
 PvChangeRow *pv_change_rows_new (const PvRunSet *runs, PvRowsKind kind, double threshold,
                                  double negligible, GCancellable *cancellable);
 
-/* Changes in work, then changes in waiting, then the rest; within each, the largest first. */
+/* Changed ones first, then by the size of the change. */
 int pv_change_compare_rank (gconstpointer a, gconstpointer b);

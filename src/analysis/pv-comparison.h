@@ -109,7 +109,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvComparison, pv_comparison_unref)
 const PvCompareSummary *pv_comparison_get_summary (const PvComparison *self);
 /* A side's first run. */
 const PvCompareRun *pv_comparison_get_run (const PvComparison *self, PvSide side);
-/* Changes in work, then changes in waiting, then the rest; within each, the largest first. */
+/* Changed ones first, then by the size of the change. */
 const PvChange *pv_comparison_get_names (const PvComparison *self, guint32 *n_names);
 /* Over all threads. Empty unless the options asked for paths. */
 const PvPathChange *pv_comparison_get_paths (const PvComparison *self, guint32 *n_paths,

@@ -50,14 +50,6 @@ pv_overall_find_negligible (const PvRunSet *runs, double threshold)
          * MIN (threshold / PV_COMPARE_OPTIONS_DEFAULT.threshold, 1);
 }
 
-static PvVerdict
-get_work_verdict (const PvChangeRow *row)
-{
-  if (pv_verdict_has_direction (row->change.verdict) && !row->change.is_waiting)
-    return row->change.verdict;
-  return row->work.verdict;
-}
-
 static void
 add_member (const PvRunSet *runs, const PvMember *member, gboolean is_idle, gboolean has_changed,
             PvBlocks *sums[N_SUMS])
@@ -104,7 +96,7 @@ judge_sums (const PvRunSet *runs, const PvChangeRow *names, double threshold,
   for (guint32 i = 0; i < runs->names->len; i++)
     {
       const PvMatch *match = &g_array_index (runs->names, PvMatch, i);
-      gboolean has_changed = pv_verdict_has_direction (get_work_verdict (&names[i]));
+      gboolean has_changed = pv_verdict_has_direction (names[i].work.verdict);
 
       for (guint32 at = match->first_member; at != PV_NONE;)
         {
@@ -162,7 +154,7 @@ pv_overall_judge (const PvRunSet *runs, const PvChangeRow *names, double thresho
 
   for (guint32 i = 0; i < runs->names->len; i++)
     {
-      note_direction (&evidence, get_work_verdict (&names[i]));
+      note_direction (&evidence, names[i].work.verdict);
       evidence.doubt |= is_suspect (&names[i].work, reference);
     }
   note_direction (&evidence, sums[SUM_WORK].verdict);

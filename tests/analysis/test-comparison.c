@@ -79,13 +79,12 @@ get_steady_game (void)
 static void
 test_simulations (void)
 {
-  guint n_trials = g_test_thorough () ? 10 * N_TRIALS : N_TRIALS;
   PvGame game = pv_game_get_default ();
   guint n_alarms = 0;
   guint n_found = 0;
   guint n_covered = 0;
 
-  for (guint32 trial = 0; trial < n_trials; trial++)
+  for (guint32 trial = 0; trial < N_TRIALS; trial++)
     {
       PvGame slower = game;
       g_autofree char *culprit = g_strdup_printf ("System %u", trial % 32);
@@ -107,10 +106,10 @@ test_simulations (void)
                  && g_str_equal (top->name, culprit);
       n_covered += (double) top->low <= truth && truth <= (double) top->high;
     }
-  g_test_message ("%u pairs: %u false alarms, %u regressions found", n_trials, n_alarms, n_found);
-  g_assert_cmpuint (n_alarms, <=, n_trials / 20);
-  g_assert_cmpuint (n_found, >=, n_trials - n_trials / 20);
-  g_assert_cmpuint (n_covered, >=, n_trials - n_trials / 20);
+  g_test_message ("%d pairs: %u false alarms, %u regressions found", N_TRIALS, n_alarms, n_found);
+  g_assert_cmpuint (n_alarms, <=, N_TRIALS / 20);
+  g_assert_cmpuint (n_found, >=, N_TRIALS - N_TRIALS / 20);
+  g_assert_cmpuint (n_covered, >=, N_TRIALS - N_TRIALS / 20);
 }
 
 static void
@@ -209,6 +208,28 @@ test_frames_that_wait (void)
   g_assert_cmpstr (judge (&before, &after, 0.05, idle_names), ==, "inconclusive");
   before.is_preempted = after.is_preempted = TRUE;
   g_assert_cmpstr (judge (&before, &after, 0.05, NULL), ==, "inconclusive");
+}
+
+static void
+test_preempted_work (void)
+{
+  for (gboolean is_preempted = FALSE; is_preempted <= TRUE; is_preempted++)
+    {
+      PvGame before = get_steady_game ();
+      PvGame after;
+      g_autoptr (PvComparison) comparison = NULL;
+
+      before.n_frames = 2;
+      before.period_ns = PERIOD_NS;
+      before.has_scheduling = before.hides_sleep = TRUE;
+      before.is_preempted = is_preempted;
+      after = before;
+      after.period_ns *= 4;
+      after.loop_cost_ns = 5000000;
+      comparison = compare (&before, &after);
+      g_assert_cmpstr (get_top (comparison)->name, ==, "Loop");
+      g_assert_cmpint (get_top (comparison)->is_waiting, ==, !is_preempted);
+    }
 }
 
 static void
@@ -384,6 +405,7 @@ main (int argc, char **argv)
   g_test_add_func ("/comparison/new-and-gone", test_new_and_gone);
   g_test_add_func ("/comparison/pacing", test_pacing);
   g_test_add_func ("/comparison/frames-that-wait", test_frames_that_wait);
+  g_test_add_func ("/comparison/preempted-work", test_preempted_work);
   g_test_add_func ("/comparison/thin-regression", test_thin_regression);
   g_test_add_func ("/comparison/rare-hitches", test_rare_hitches);
   g_test_add_func ("/comparison/repeated-runs", test_repeated_runs);

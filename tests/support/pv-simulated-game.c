@@ -76,6 +76,7 @@ play_frame (Player *self, gboolean is_hitch)
                    llround (game->cost_ns[i] * (1 + game->spread * self->drift[i]))
                        + (is_hitch && i == 0 ? HITCH_NS : 0));
       }
+  self->now_ns += game->loop_cost_ns;
   run.end_ns = self->now_ns;
   if (game->has_scheduling)
     pv_builder_add_run (self->builder, &run);

@@ -10,6 +10,7 @@ typedef struct
 {
   guint n_frames;
   double cost_ns[PV_GAME_MAX_SYSTEMS]; /* a system that costs 0 is never called */
+  gint64 loop_cost_ns;                 /* work of Loop itself */
   double spread;                       /* of a cost, as a fraction of it */
   gint64 period_ns;                    /* a frame sleeps until it is this long */
   guint hitch_period;                  /* in frames; System 0 then takes 50 ms more */
