@@ -228,11 +228,13 @@ add_cause_cells (PvReportTable *table, const PvHitches *hitches, const PvCause *
   g_autofree char *thread = dup_thread_label (hitches, cause);
   g_autofree char *reason = pv_cause_dup_reason (cause);
   g_autofree char *path = dup_path (cause, " › ");
+  /* One last cell, since both can be too long for a column. */
+  g_autofree char *text =
+      g_strconcat (cause->site != PV_NONE ? path : pv_cause_get_name (cause), " – ", reason, NULL);
 
   pv_report_table_add_change (table, cause->excess_ns);
   pv_report_table_add_text (table, thread);
-  pv_report_table_add_text (table, reason);
-  pv_report_table_add_text (table, cause->site != PV_NONE ? path : pv_cause_get_name (cause));
+  pv_report_table_add_text (table, text);
 }
 
 static void
@@ -245,7 +247,7 @@ add_hitch_rows (PvReportTable *table, const PvHitches *hitches, const PvHitch *h
   pv_report_table_add_number (table, hitch->duration_ns);
   if (hitch->n_causes == 0)
     {
-      add_blanks (table, 3);
+      add_blanks (table, 2);
       pv_report_table_add_text (table, _ ("Nothing stands out"));
     }
   for (guint32 i = 0; i < MIN (hitch->n_causes, MAX_CAUSES_SHOWN); i++)
@@ -264,7 +266,6 @@ write_hitches (const PvHitches *hitches, PvReportTableStyle style, GString *outp
   pv_report_table_add_column (table, PV_COLUMN_DURATION, "duration_ns", _ ("Duration"));
   pv_report_table_add_column (table, PV_COLUMN_DURATION, "excess_ns", _ ("Excess"));
   pv_report_table_add_column (table, PV_COLUMN_TEXT, "thread", _ ("Thread"));
-  pv_report_table_add_column (table, PV_COLUMN_TEXT, "reason", _ ("Why"));
   pv_report_table_add_column (table, PV_COLUMN_TEXT, "path", _ ("Cause"));
   for (guint32 i = 0; i < hitches->n_hitches; i++)
     add_hitch_rows (table, hitches, &hitches->hitches[i]);

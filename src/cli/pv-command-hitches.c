@@ -36,10 +36,25 @@ parse_budget (gint64 *budget_ns, GError **error)
   return FALSE;
 }
 
+/* Each update explains only so many, which keeps a window responsive. A report needs them all. */
+static PvHitches *
+find_hitches (PvSnapshot *snapshot, const PvScope *scope, gint64 budget_ns)
+{
+  g_autoptr (PvHitchFinder) finder = pv_hitch_finder_new ();
+  PvHitches *hitches = pv_hitch_finder_update (finder, snapshot, scope, budget_ns, NULL);
+
+  for (guint64 n = PV_MAX_EXPLAINED_HITCHES; n < hitches->n_hitches; n += PV_MAX_EXPLAINED_HITCHES)
+    {
+      pv_console_show_progress (_ ("Explaining… %d%%"), (int) (n * 100 / hitches->n_hitches));
+      pv_hitches_unref (hitches);
+      hitches = pv_hitch_finder_update (finder, snapshot, scope, budget_ns, NULL);
+    }
+  return hitches;
+}
+
 static PvExitStatus
 run (const char *const *operands, GError **error)
 {
-  g_autoptr (PvHitchFinder) finder = pv_hitch_finder_new ();
   g_autoptr (PvSnapshot) snapshot = NULL;
   g_autoptr (PvScope) scope = NULL;
   g_autoptr (PvHitches) hitches = NULL;
@@ -53,7 +68,7 @@ run (const char *const *operands, GError **error)
   if (snapshot == NULL || !pv_sums_require_times (snapshot, "hitches", error))
     return PV_EXIT_FAILED;
 
-  hitches = pv_hitch_finder_update (finder, snapshot, scope, budget_ns, NULL);
+  hitches = find_hitches (snapshot, scope, budget_ns);
   pv_console_warn_of_notices (snapshot);
   if (hitches->n_frames == 0)
     {

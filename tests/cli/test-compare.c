@@ -186,7 +186,8 @@ test_hitches (void)
   assert_finds (report, "$.groups[*].count", "[5]");
   assert_finds (part, "$.hitches[*].frame", "[119,179]");
 
-  assert_shows ("hitches hitchy.json", 0, "^5 frames of 300 .*Every 60 frames.*Frame › Decode\n$");
+  assert_shows ("hitches hitchy.json", 0,
+                "^5 frames of 300 .*Every 60 frames.*Frame › Decode – Called 20 times");
   assert_shows ("hitches hitchy.json --budget 40ms", 0, "^No frame took longer than 40.0 ms");
   assert_shows ("hitches base.json --budget 10ms", 0, "^300 frames of 300 ");
   assert_shows ("hitches hitchy.json --format markdown", 0,
@@ -201,14 +202,16 @@ record_demo (const char *name, const char *n_frames, const char *cost)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
-  g_autofree char *path = pv_test_dup_scratch_path (name);
+  g_autofree char *address = pv_test_dup_free_address ();
+  g_autofree char *arguments = g_strdup_printf ("record %s -o %s", address, name);
   g_autoptr (GSubprocess) demo = NULL;
 
-  g_subprocess_launcher_setenv (launcher, "PROFVIEWER_LISTEN", "off", TRUE);
-  g_subprocess_launcher_setenv (launcher, "PROFVIEWER_OUTPUT", path, TRUE);
+  g_subprocess_launcher_setenv (launcher, "PROFVIEWER_LISTEN", address, TRUE);
+  g_subprocess_launcher_setenv (launcher, "PROFVIEWER_WAIT", "1", TRUE);
   demo = g_subprocess_launcher_spawn (launcher, NULL, g_getenv ("PV_DEMO"), "--frames", n_frames,
                                       "--cost", cost, NULL);
   g_assert_nonnull (demo);
+  g_free (run (arguments, 0));
   g_assert_true (g_subprocess_wait_check (demo, NULL, NULL));
 }
 
@@ -219,13 +222,13 @@ test_demo (void)
   g_autoptr (JsonNode) comparison = NULL;
 
   record_demo ("before.pvcap", "240", "1");
-  record_demo ("after.pvcap", "240", "20");
+  record_demo ("after.pvcap", "180", "12");
   comparison = run_json ("compare before.pvcap after.pvcap --check --idle 'Wait for frame' "
                          "--idle 'Wait for jobs'",
                          1);
   assert_finds (comparison, "$.zones[0].name", "['Avoid hills']");
   assert_finds (comparison, "$.zones[0].verdict", "['slower']");
-  assert_shows ("hitches before.pvcap --budget 17ms --format csv", 0,
+  assert_shows ("hitches before.pvcap --budget 5ms --format csv", 0,
                 "Plan routes;Search map\",\\d+,new_work,");
 }
 

@@ -12,25 +12,13 @@ typedef struct
   gboolean demo_was_killed;
 } Run;
 
-static char *
-dup_free_address (void)
-{
-  g_autoptr (GSocket) socket = g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, 0, NULL);
-  g_autoptr (GSocketAddress) any_port = g_inet_socket_address_new_from_string ("127.0.0.1", 0);
-  g_autoptr (GSocketAddress) bound = NULL;
-
-  g_assert_true (g_socket_bind (socket, any_port, FALSE, NULL));
-  bound = g_socket_get_local_address (socket, NULL);
-  return g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (bound));
-}
-
 /* The recorder starts first, so it usually has to try again. */
 static Run
 start_run (const char *record_options, const char *demo_frames)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
-  g_autofree char *address = dup_free_address ();
+  g_autofree char *address = pv_test_dup_free_address ();
   g_autofree char *arguments =
       g_strdup_printf ("record %s -o run.pvcap %s", address, record_options);
   Run run = { .recorder = pv_test_cli_start (arguments) };

@@ -80,3 +80,15 @@ pv_test_cli_get_number (JsonNode *report, const char *path)
     report = json_object_get_member (json_node_get_object (report), keys[i]);
   return report != NULL ? json_node_get_int (report) : -1;
 }
+
+char *
+pv_test_dup_free_address (void)
+{
+  g_autoptr (GSocket) socket = g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, 0, NULL);
+  g_autoptr (GSocketAddress) any_port = g_inet_socket_address_new_from_string ("127.0.0.1", 0);
+  g_autoptr (GSocketAddress) bound = NULL;
+
+  g_assert_true (g_socket_bind (socket, any_port, FALSE, NULL));
+  bound = g_socket_get_local_address (socket, NULL);
+  return g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (bound));
+}

@@ -27,3 +27,6 @@ void pv_test_cli_assert_fails (const char *arguments, const char *message);
 JsonNode *pv_test_cli_run_stats (const char *arguments);
 /* PATH is keys joined by slashes, such as "names/Draw/count". -1 when it is absent. */
 gint64 pv_test_cli_get_number (JsonNode *report, const char *path);
+
+/* HOST:PORT on loopback, for a program to listen on. */
+char *pv_test_dup_free_address (void);
