@@ -108,7 +108,7 @@ count_candidates (const Rows *self)
 }
 
 static void
-describe (PvChangeRow *row, const PvMatch *match, const Means means[PV_N_SIDES])
+describe (PvJudgedRow *row, const PvMatch *match, const Means means[PV_N_SIDES])
 {
   row->change.name = match->name;
   row->change.group = match->group;
@@ -131,7 +131,7 @@ is_most_of (double part, gint64 change)
 
 /* Proven or not, whether the work moved the way the time did, and by enough to count. */
 static gboolean
-work_follows (const Rows *self, const PvChangeRow *row)
+work_follows (const Rows *self, const PvJudgedRow *row)
 {
   double change = (double) (row->change.change > 0 ? row->work.change : -row->work.change);
   double least = self->family.threshold * (double) row->work.amount[PV_SIDE_BEFORE];
@@ -140,12 +140,12 @@ work_follows (const Rows *self, const PvChangeRow *row)
 }
 
 static void
-weigh_waiting (const Rows *self, PvChangeRow *row, const Means *before, const Means *after)
+weigh_waiting (const Rows *self, PvJudgedRow *row, const Means *before, const Means *after)
 {
   PvChange *change = &row->change;
   gboolean is_off_cpu = is_most_of (after->away - before->away, change->change);
 
-  if (!self->by_total && pv_verdict_has_direction (row->work.verdict)
+  if (pv_verdict_has_direction (row->work.verdict)
       && (change->verdict == row->work.verdict || !pv_verdict_has_direction (change->verdict)))
     /* A zone that works and then sleeps until a deadline hides its change in its sleep. */
     change->verdict = row->work.verdict;
@@ -163,13 +163,13 @@ is_present (const Means *means)
   return means->calls > 0 || means->total > 0;
 }
 
-static PvChangeRow
+static PvJudgedRow
 judge_match (Rows *self, const PvMatch *match)
 {
   Means means[PV_N_SIDES] = { 0 };
   const Means *before = &means[PV_SIDE_BEFORE];
   const Means *after = &means[PV_SIDE_AFTER];
-  PvChangeRow row = { 0 };
+  PvJudgedRow row = { 0 };
   PvJudge *judge;
 
   find_means (self, match, means);
@@ -189,7 +189,7 @@ judge_match (Rows *self, const PvMatch *match)
   return row;
 }
 
-PvChangeRow *
+PvJudgedRow *
 pv_change_rows_new (const PvRunSet *runs, PvRowsKind kind, double threshold, double negligible,
                     GCancellable *cancellable)
 {
@@ -204,13 +204,13 @@ pv_change_rows_new (const PvRunSet *runs, PvRowsKind kind, double threshold, dou
     .amount = amount,
     .work = work,
   };
-  PvChangeRow *rows;
+  PvJudgedRow *rows;
   guint32 n_candidates;
 
   self.matches = self.is_paths ? runs->paths : runs->names;
   n_candidates = count_candidates (&self);
   self.family.confidence.risk /= MAX (n_candidates, 1);
-  rows = g_new0 (PvChangeRow, self.matches->len);
+  rows = g_new0 (PvJudgedRow, self.matches->len);
   for (guint32 i = 0; i < self.matches->len && !g_cancellable_is_cancelled (cancellable); i++)
     rows[i] = judge_match (&self, &g_array_index (self.matches, PvMatch, i));
   return rows;

@@ -16,10 +16,10 @@ typedef struct
   PvChange change;
   PvChange work; /* without its waiting; never new or gone */
   gint64 total[PV_N_SIDES];
-} PvChangeRow;
+} PvJudgedRow;
 
 /* One row for each match, in their order. Free with g_free(). Cancelling leaves rows blank. */
-PvChangeRow *pv_change_rows_new (const PvRunSet *runs, PvRowsKind kind, double threshold,
+PvJudgedRow *pv_change_rows_new (const PvRunSet *runs, PvRowsKind kind, double threshold,
                                  double negligible, GCancellable *cancellable);
 
 /* Changed ones first, then by the size of the change. */

@@ -110,7 +110,7 @@ compare_names (PvComparison *self, const PvRunSet *runs, const PvCompareOptions 
                GCancellable *cancellable)
 {
   double negligible = pv_overall_find_negligible (runs, options->threshold);
-  g_autofree PvChangeRow *rows =
+  g_autofree PvJudgedRow *rows =
       pv_change_rows_new (runs, PV_ROWS_NAMES_BY_SELF, options->threshold, negligible, cancellable);
 
   /* Totals count a change once for each of its callers, so the verdict rests on self time. */
@@ -149,7 +149,7 @@ typedef struct
 } Links;
 
 static guint32
-append_siblings (GArray *paths, const PvChangeRow *rows, const Links *links, guint32 first_match,
+append_siblings (GArray *paths, const PvJudgedRow *rows, const Links *links, guint32 first_match,
                  guint32 parent)
 {
   guint32 depth = parent == PV_NONE ? 0 : g_array_index (paths, PvPathChange, parent).depth + 1;
@@ -175,7 +175,7 @@ static void
 compare_paths (PvComparison *self, const PvRunSet *runs, const PvCompareOptions *options,
                GCancellable *cancellable)
 {
-  g_autofree PvChangeRow *rows = pv_change_rows_new (
+  g_autofree PvJudgedRow *rows = pv_change_rows_new (
       runs, options->by_total ? PV_ROWS_PATHS_BY_TOTAL : PV_ROWS_PATHS_BY_SELF, options->threshold,
       pv_overall_find_negligible (runs, options->threshold), cancellable);
   g_autofree Links *links = g_new (Links, runs->paths->len);

@@ -78,7 +78,7 @@ add_member (const PvRunSet *runs, const PvMember *member, gboolean is_idle, gboo
 }
 
 static void
-judge_sums (const PvRunSet *runs, const PvChangeRow *names, double threshold,
+judge_sums (const PvRunSet *runs, const PvJudgedRow *names, double threshold,
             PvChange changes[N_SUMS])
 {
   PvJudge judge = {
@@ -141,7 +141,7 @@ note_frame (Evidence *evidence, const PvChange *frame, const PvChange *excused)
 }
 
 void
-pv_overall_judge (const PvRunSet *runs, const PvChangeRow *names, double threshold,
+pv_overall_judge (const PvRunSet *runs, const PvJudgedRow *names, double threshold,
                   PvCompareSummary *summary)
 {
   double reference = find_reference (runs);

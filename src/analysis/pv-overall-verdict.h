@@ -7,5 +7,5 @@
 double pv_overall_find_negligible (const PvRunSet *runs, double threshold);
 
 /* Fills in SUMMARY's verdict, frame and work. NAMES are by self time. */
-void pv_overall_judge (const PvRunSet *runs, const PvChangeRow *names, double threshold,
+void pv_overall_judge (const PvRunSet *runs, const PvJudgedRow *names, double threshold,
                        PvCompareSummary *summary);
