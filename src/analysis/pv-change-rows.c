@@ -216,12 +216,12 @@ pv_change_rows_new (const PvRunSet *runs, PvRowsKind kind, double threshold, dou
   return rows;
 }
 
-/* Where noise cannot be told, every difference is as much a change as a new zone is. */
+/* Where noise cannot be told, every difference in work is as much a change as a new zone is. */
 static gboolean
 has_changed (const PvChange *change)
 {
   if (change->verdict == PV_VERDICT_INCONCLUSIVE)
-    return change->low == PV_AMOUNT_UNKNOWN;
+    return change->low == PV_AMOUNT_UNKNOWN && !change->is_waiting;
   return change->verdict != PV_VERDICT_SAME;
 }
 

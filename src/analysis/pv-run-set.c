@@ -83,6 +83,25 @@ hash_name (guint64 parent_key, const char *name)
   return key;
 }
 
+/* Function tracers record the C library's calls that do nothing but block. */
+static gboolean
+is_idle (const char *name, const char *const *idle_names)
+{
+  static const char *const blocking_calls[] = { "clock_nanosleep",
+                                                "epoll_wait",
+                                                "nanosleep",
+                                                "pthread_barrier_wait",
+                                                "pthread_cond_timedwait",
+                                                "pthread_cond_wait",
+                                                "pthread_join",
+                                                "sem_wait",
+                                                "usleep",
+                                                NULL };
+
+  return g_strv_contains (blocking_calls, name)
+         || (idle_names != NULL && g_strv_contains (idle_names, name));
+}
+
 static PvMatch
 describe (const PvRunName *name, const char *const *idle_names)
 {
@@ -90,7 +109,7 @@ describe (const PvRunName *name, const char *const *idle_names)
                     .group = name->group,
                     .key = name->key,
                     .parent = PV_NONE,
-                    .is_idle = idle_names != NULL && g_strv_contains (idle_names, name->name) };
+                    .is_idle = is_idle (name->name, idle_names) };
 }
 
 static void

@@ -155,7 +155,8 @@ test_moves (void)
       const PvGroup *group = &layout->groups[from];
       guint32 id = group->id;
 
-      pv_layout_move (layout, group, pv_layout_find_drop (layout, group, layout->groups[to].y), arrangement);
+      pv_layout_move (layout, group, pv_layout_find_drop (layout, group, layout->groups[to].y),
+                      arrangement);
       g_array_remove_index (order, from);
       g_array_insert_val (order, to, id);
 
@@ -176,8 +177,9 @@ test_moves (void)
 static PvHit
 hit_track (const PvScene *scene, guint32 track, int x)
 {
-  return pv_scene_hit (scene, PV_GUTTER_WIDTH + x,
-                       pv_scene_y_from_layout (scene, pv_layout_find_track (scene->layout, track)->y));
+  return pv_scene_hit (
+      scene, PV_GUTTER_WIDTH + x,
+      pv_scene_y_from_layout (scene, pv_layout_find_track (scene->layout, track)->y));
 }
 
 static void

@@ -156,8 +156,13 @@ test_slow_frame_among_a_million (void)
   g_autoptr (PvSnapshot) snapshot = new_frames_with_hitch (1000000, slow_frame);
   g_autoptr (PvFrameIndex) frames = pv_frame_index_new ();
   g_autoptr (Picture) picture = picture_new (snapshot, 1);
-  PvStrip strip = { snapshot, frames,  PLOT_WIDTH, 0,   G_MAXDOUBLE, PV_DEFAULT_BUDGET_NS,
-                    { 0, 1 }, PV_NONE, { 0, 0 },   NULL };
+  PvStrip strip = { .snapshot = snapshot,
+                    .frames = frames,
+                    .width = PLOT_WIDTH,
+                    .n_shown = G_MAXDOUBLE,
+                    .budget_ns = PV_DEFAULT_BUDGET_NS,
+                    .visible = { 0, 1 },
+                    .hovered = PV_NONE };
 
   pv_frame_index_update (frames, snapshot);
   pv_strip_constrain (&strip);

@@ -20,7 +20,7 @@ typedef struct
   PvSnapshot *snapshot;
   const PvSite *site; /* NULL for a span of the scheduler */
   char *title;
-  gint64 call_ns; /* of a zone, shared among folded calls; else PV_AMOUNT_UNKNOWN */
+  gint64 call_ns;     /* of a zone, shared among folded calls; else PV_AMOUNT_UNKNOWN */
   gboolean has_calls; /* it is a zone or a name */
   gboolean has_more_children;
   GArray *sections[PV_N_SECTIONS]; /* of PvFact */
