@@ -4,16 +4,19 @@
 
 #include "formats/pv-blast-decoder.h"
 #include "formats/pv-ftrace-decoder.h"
+#include "formats/pv-microprofile-decoder.h"
 #include "formats/pv-o3de-decoder.h"
 #include "formats/pv-perf-script-decoder.h"
+#include "formats/pv-remotery-decoder.h"
 #include "formats/pv-stream-decoder.h"
 #include "formats/pv-swr-decoder.h"
 #include "formats/pv-trace-decoder.h"
 
 /* Detection asks in this order, so a format that claims much comes late. */
 static const PvFormat *const formats[] = {
-  &pv_format_stream, &pv_format_o3de,   &pv_format_blast,       &pv_format_trace_event,
-  &pv_format_swr,    &pv_format_ftrace, &pv_format_perf_script,
+  &pv_format_stream, &pv_format_microprofile, &pv_format_remotery,
+  &pv_format_o3de,   &pv_format_blast,        &pv_format_trace_event,
+  &pv_format_swr,    &pv_format_ftrace,       &pv_format_perf_script,
 };
 
 struct PvDecoder

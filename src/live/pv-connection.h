@@ -34,7 +34,19 @@ typedef struct
   double silence_seconds;  /* how long to wait for the first data; 0 for the default */
   double limit_seconds;    /* counted from the first data; 0 for no limit */
   guint32 limit_frames;    /* the capture ends with exactly this many; 0 for no limit */
+  /* For DevTools endpoints. */
+  const char *page;       /* part of a page's title or URL; NULL for the first */
+  const char *categories; /* "light", "standard", or a list with commas; NULL for "standard" */
+  gboolean is_continuous; /* short recordings with gaps between, in place of one unbroken one */
 } PvConnectionOptions;
+
+/* A source ignores what it cannot do. */
+typedef enum
+{
+  PV_REQUEST_CONSOLE,       /* the text goes to the program's console */
+  PV_REQUEST_FRAME_THREAD,  /* the roots of the thread with this source id become the frames */
+  PV_REQUEST_ENABLE_GROUPS, /* turns on every group of the program's profiler */
+} PvRequestKind;
 
 #define PV_TYPE_CONNECTION (pv_connection_get_type ())
 G_DECLARE_FINAL_TYPE (PvConnection, pv_connection, PV, CONNECTION, GObject)
@@ -45,6 +57,8 @@ PvConnection *pv_connection_new (const PvAddress *address, const PvConnectionOpt
                                  GError **error);
 /* Returns at once. A final state follows, and what was received stays. */
 void pv_connection_stop (PvConnection *self);
+/* Returns at once. TEXT is copied, and may be NULL. */
+void pv_connection_request (PvConnection *self, PvRequestKind kind, const char *text);
 
 const PvAddress *pv_connection_get_address (PvConnection *self);
 PvConnectionState pv_connection_get_state (PvConnection *self);

@@ -24,6 +24,11 @@ void pv_receiver_note_data (PvReceiver *self);
 /* Brings the time limit forward, for a source that has the frames that were asked for. */
 void pv_receiver_stop_within (PvReceiver *self, double seconds);
 
+typedef void (*PvRequestFunc) (PvRequestKind kind, const char *text, gpointer data);
+
+/* pv_receiver_poll() hands FUNC the user's requests, which wait while it is NULL. */
+void pv_receiver_set_request_func (PvReceiver *self, PvRequestFunc func, gpointer data);
+
 /* Does the work that is due. FALSE when the source should stop. */
 gboolean pv_receiver_poll (PvReceiver *self);
 /* The same, after one turn of the main context. */

@@ -4,6 +4,9 @@
 
 static const PvSource *const sources[] = {
   &pv_source_profviewer,
+  &pv_source_remotery,
+  &pv_source_microprofile,
+  &pv_source_devtools,
 };
 
 const PvSource *

@@ -14,6 +14,9 @@ typedef struct
 } PvSource;
 
 extern const PvSource pv_source_profviewer;
+extern const PvSource pv_source_remotery;
+extern const PvSource pv_source_microprofile;
+extern const PvSource pv_source_devtools;
 
 /* The error lists the ids that exist. */
 const PvSource *pv_source_find (const char *id, GError **error);

@@ -230,3 +230,8 @@ typedef struct
 #define PV_PROPERTY_TICK_RATE_SOURCE "tick-rate-source"
 /* "unknown" when aggregates have no nesting, and so no self time. */
 #define PV_PROPERTY_SELF_TIME "self-time"
+/* "true" while a program's profiler has all its groups turned off. */
+#define PV_PROPERTY_GROUPS_OFF "groups-off"
+/* A browser's pages, a line each with the title, a tab and the URL; and the one that is traced. */
+#define PV_PROPERTY_PAGES "pages"
+#define PV_PROPERTY_PAGE "page"

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "formats/pv-decoder.h"
+
+extern const PvFormat pv_format_microprofile;
