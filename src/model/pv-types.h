@@ -224,6 +224,8 @@ typedef struct
 #define PV_PROPERTY_RUN_SCOPE "run-scope"
 #define PV_PROPERTY_CORE_COUNT "core-count"
 #define PV_PROPERTY_FRAME_MARKER "frame-marker"
+/* For a source with no frame marks: the name of the thread whose outermost zones are the frames. */
+#define PV_PROPERTY_FRAME_THREAD "frame-thread"
 /* For a source that counts ticks or cycles: the rate that made them nanoseconds, and whether it is
  * from the "file", the "user", or "assumed". */
 #define PV_PROPERTY_TICK_RATE "ticks-per-second"
