@@ -63,8 +63,13 @@ receive (PvReceiver *receiver, GError **error)
   PvBuilder *builder = pv_receiver_get_builder (receiver);
   g_autoptr (PvStreamDecoder) decoder = pv_stream_decoder_new (builder, options->limit_frames);
   Stream stream = { receiver, decoder };
-  PvWebSocketOptions socket = { "/stream", options->token, MAX_MESSAGE_BYTES, read_message,
-                                &stream };
+  PvWebSocketOptions socket = {
+    .path = "/stream",
+    .token = options->token,
+    .max_message_bytes = MAX_MESSAGE_BYTES,
+    .message_func = read_message,
+    .data = &stream,
+  };
   gboolean in_order = pv_web_socket_run (receiver, &socket, error);
   PvStreamPhase phase = pv_stream_decoder_get_phase (decoder);
 

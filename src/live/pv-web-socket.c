@@ -15,6 +15,8 @@ typedef struct
   const PvWebSocketOptions *options;
   GError *error;
   gboolean is_over;
+  GSource *drain; /* wakes when the time to drain is up; NULL until the receiver stops */
+  gint64 drain_end_us;
 } Client;
 
 static gboolean
@@ -48,7 +50,8 @@ shake_hands (PvHttp *http, const PvWebSocketOptions *options, GError **error)
                    "Connection: Upgrade\r\n"
                    "Sec-WebSocket-Version: 13\r\n"
                    "Sec-WebSocket-Key: %s\r\n",
-                   address->path != NULL ? address->path : options->path, host, key);
+                   address->path != NULL ? address->path : options->path,
+                   options->host != NULL ? options->host : host, key);
   if (options->token != NULL)
     g_string_append_printf (request, "Authorization: Bearer %s\r\n", options->token);
   g_string_append (request, "\r\n");
@@ -89,6 +92,45 @@ hang_up (Client *client, SoupWebsocketConnection *socket)
     soup_websocket_connection_close (socket, SOUP_WEBSOCKET_CLOSE_NORMAL, NULL);
 }
 
+static gboolean
+only_wake (G_GNUC_UNUSED gpointer data)
+{
+  return G_SOURCE_CONTINUE;
+}
+
+/* Whether to go on, although the receiver wants to stop. */
+static gboolean
+keep_draining (Client *client, SoupWebsocketConnection *socket)
+{
+  const PvWebSocketOptions *options = client->options;
+
+  if (client->is_over || options->stopping_func == NULL)
+    return FALSE;
+
+  if (client->drain == NULL)
+    {
+      double seconds = options->stopping_func (socket, options->data);
+
+      client->drain = g_timeout_source_new ((guint) (seconds * 1000));
+      client->drain_end_us = g_source_get_ready_time (client->drain);
+      g_source_set_callback (client->drain, only_wake, NULL, NULL);
+      g_source_attach (client->drain, g_main_context_get_thread_default ());
+    }
+
+  return !client->is_over && g_get_monotonic_time () < client->drain_end_us;
+}
+
+/* A receiver that has stopped no longer blocks. */
+static gboolean
+wait_for_news (Client *client)
+{
+  if (client->drain == NULL)
+    return pv_receiver_wait (client->receiver);
+
+  g_main_context_iteration (g_main_context_get_thread_default (), TRUE);
+  return pv_receiver_poll (client->receiver);
+}
+
 /* While data keeps coming libsoup does not return to the main context, and only closing from here
  * ends its loop. So the receiver's timed work is done here too. */
 static void
@@ -98,7 +140,7 @@ message_cb (SoupWebsocketConnection *socket, int type, GBytes *message, Client *
 
   if (!client->is_over
       && (!options->message_func (socket, type, message, options->data, &client->error)
-          || !pv_receiver_poll (client->receiver)))
+          || !(pv_receiver_poll (client->receiver) || keep_draining (client, socket))))
     hang_up (client, socket);
 }
 
@@ -138,8 +180,9 @@ open_socket (PvHttp *http, Client *client)
   gsize max_bytes = client->options->max_message_bytes;
   g_autoptr (GUri) uri = g_uri_build (SOUP_HTTP_URI_FLAGS, address->secure ? "wss" : "ws", NULL,
                                       address->host, address->port, "/", NULL, NULL);
-  SoupWebsocketExtension *limit =
-      pv_message_limit_new (max_bytes, pv_receiver_get_cancellable (http->receiver));
+  GCancellable *cancellable =
+      client->options->stopping_func == NULL ? pv_receiver_get_cancellable (http->receiver) : NULL;
+  SoupWebsocketExtension *limit = pv_message_limit_new (max_bytes, cancellable);
   SoupWebsocketConnection *socket = soup_websocket_connection_new (
       G_IO_STREAM (http->stream), uri, SOUP_WEBSOCKET_CONNECTION_CLIENT, NULL, NULL,
       g_list_append (NULL, limit));
@@ -167,9 +210,17 @@ pv_web_socket_run (PvReceiver *receiver, const PvWebSocketOptions *options, GErr
   tcp = g_socket_connection_get_socket (http->stream);
   watch_for_loss (tcp);
   socket = open_socket (http, &client);
+  if (options->opened_func != NULL)
+    options->opened_func (socket, options->data);
 
-  while (!client.is_over && pv_receiver_wait (receiver))
+  while (!client.is_over && (wait_for_news (&client) || keep_draining (&client, socket)))
     continue;
+
+  if (client.drain != NULL)
+    {
+      g_source_destroy (client.drain);
+      g_source_unref (client.drain);
+    }
 
   /* The peer's half of the closing handshake is not worth waiting for. */
   hang_up (&client, socket);

@@ -14,6 +14,15 @@ typedef struct
   gsize max_message_bytes;
   PvMessageFunc message_func;
   gpointer data;
+
+  /* The rest are optional. */
+  const char *host; /* for the Host header, in place of the address */
+  /* Comes before any message. SOCKET lasts for the run, and a timer on the thread's default main
+   * context may send on it, or close it to end the run in good order. */
+  void (*opened_func) (SoupWebsocketConnection *socket, gpointer data);
+  /* Called once, when the receiver wants to stop. Returns for how many more seconds messages are
+   * handed on, unless the handler closes the socket sooner. */
+  double (*stopping_func) (SoupWebsocketConnection *socket, gpointer data);
 } PvWebSocketOptions;
 
 /* Connects, and hands on messages until the peer, the handler or the receiver has had enough.
