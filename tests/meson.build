@@ -9,6 +9,7 @@ test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+  'XDG_RUNTIME_DIR': meson.current_build_dir(),
   'LC_ALL': 'C.UTF-8',
   'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'lsan.supp',
 })

@@ -1,5 +1,6 @@
 instrument_sources = files(
   'profviewer.c',
+  'pvi-announcement.c',
   'pvi-buffer.c',
   'pvi-client.c',
   'pvi-clock.c',

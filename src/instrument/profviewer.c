@@ -2,6 +2,7 @@
 
 #include "instrument/profviewer.h"
 
+#include "instrument/pvi-announcement.h"
 #include "instrument/pvi-clock.h"
 #include "instrument/pvi-collector.h"
 #include "instrument/pvi-listener.h"
@@ -104,6 +105,7 @@ start_locked (const ProfviewerOptions *options, PviAddress *address)
     {
       pvi_recording = true;
       port = pvi_address_get_port (address);
+      pvi_announce (options->program_name, address);
     }
   return result;
 }
@@ -174,6 +176,7 @@ stop_and_unlock (void)
 {
   pvi_recording = false;
   port = 0;
+  pvi_withdraw_announcement ();
   if (server != NULL)
     pvi_server_stop (server);
   server = NULL;

@@ -3,8 +3,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-/* The clients, one that is being turned away, and the listener. */
-#define N_SLOTS (PVI_MAX_CLIENTS + 2)
+/* The clients, one that is being turned away, the listener, and the announcement. */
+#define N_SLOTS (PVI_MAX_CLIENTS + 3)
 
 /* Each holds a descriptor plus one, so that zero is free. */
 static atomic_int slots[N_SLOTS];

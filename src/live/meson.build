@@ -1,5 +1,6 @@
 live_sources = files(
   'pv-address.c',
+  'pv-announcements.c',
   'pv-connection.c',
   'pv-demo-launcher.c',
   'pv-devtools-source.c',

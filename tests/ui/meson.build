@@ -14,6 +14,7 @@ ui_tests = [
   'lanes',
   'linked-timelines',
   'runner',
+  'running-list',
   'search-bar',
   'stats-page',
   'timeline',

@@ -2,6 +2,7 @@
 
 #include "ui/start/pv-address-entry.h"
 #include "ui/start/pv-recent-list.h"
+#include "ui/start/pv-running-list.h"
 #include "ui/widgets/pv-focus-order.h"
 
 struct _PvStartPage
@@ -29,6 +30,7 @@ pv_start_page_class_init (PvStartPageClass *klass)
 
   g_type_ensure (PV_TYPE_ADDRESS_ENTRY);
   g_type_ensure (PV_TYPE_RECENT_LIST);
+  g_type_ensure (PV_TYPE_RUNNING_LIST);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Profviewer/start/pv-start-page.ui");
   gtk_widget_class_bind_template_child (widget_class, PvStartPage, address);
