@@ -11,8 +11,10 @@ live_sources = files(
   'pv-microprofile-source.c',
   'pv-probe.c',
   'pv-profviewer-source.c',
+  'pv-protocol.c',
   'pv-receiver.c',
   'pv-remotery-source.c',
+  'pv-request-queue.c',
   'pv-source.c',
   'pv-web-socket.c',
 )

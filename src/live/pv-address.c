@@ -60,11 +60,11 @@ parse_url (PvAddress *self, const char *text)
 }
 
 static gboolean
-parse_host_and_port (PvAddress *self, const char *text)
+parse_host_and_port (PvAddress *self, const char *text, guint16 default_port)
 {
   gboolean only_port = text[0] == ':' && strchr (text + 1, ':') == NULL;
   g_autofree char *whole = g_strconcat (only_port ? LOOPBACK_HOST : "", text, NULL);
-  g_autoptr (GSocketConnectable) parsed = g_network_address_parse (whole, PV_DEFAULT_PORT, NULL);
+  g_autoptr (GSocketConnectable) parsed = g_network_address_parse (whole, default_port, NULL);
 
   if (parsed == NULL)
     return FALSE;
@@ -77,10 +77,17 @@ parse_host_and_port (PvAddress *self, const char *text)
 PvAddress *
 pv_address_parse (const char *text, GError **error)
 {
+  return pv_address_parse_with_port (text, PV_DEFAULT_PORT, error);
+}
+
+PvAddress *
+pv_address_parse_with_port (const char *text, guint16 default_port, GError **error)
+{
   g_autoptr (PvAddress) self = g_new0 (PvAddress, 1);
   g_autofree char *trimmed = g_strstrip (g_utf8_make_valid (text, -1));
-  gboolean parsed = strstr (trimmed, "://") != NULL ? parse_url (self, trimmed)
-                                                    : parse_host_and_port (self, trimmed);
+  gboolean parsed = strstr (trimmed, "://") != NULL
+                        ? parse_url (self, trimmed)
+                        : parse_host_and_port (self, trimmed, default_port);
 
   if (parsed && self->port != 0 && is_valid_host (self->host))
     return g_steal_pointer (&self);

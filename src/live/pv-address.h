@@ -16,6 +16,8 @@ typedef struct
 /* TEXT is HOST, HOST:PORT, :PORT, [::1]:PORT, or a ws, wss, http or https URL. A URL with no port
  * has its scheme's. Fails with G_IO_ERROR_INVALID_ARGUMENT. Nothing is looked up. */
 PvAddress *pv_address_parse (const char *text, GError **error);
+/* The same, with DEFAULT_PORT for a bare host. */
+PvAddress *pv_address_parse_with_port (const char *text, guint16 default_port, GError **error);
 PvAddress *pv_address_copy (const PvAddress *self);
 void pv_address_free (PvAddress *self);
 

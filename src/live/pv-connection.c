@@ -9,6 +9,7 @@ struct _PvConnection
   PvAddress *address;
   GCancellable *cancellable;
   GSource *mailbox;
+  PvRequestQueue *requests;
   PvStatus *status;
 };
 
@@ -16,6 +17,11 @@ G_DEFINE_FINAL_TYPE (PvConnection, pv_connection, G_TYPE_OBJECT)
 
 static guint updated_signal;
 static guint state_changed_signal;
+
+/* The cancellable of every connection whose thread still runs. */
+static GSList *running;
+static GMutex running_lock;
+static GCond running_changed;
 
 static void
 status_cb (PvStatus *status, gpointer data)
@@ -39,6 +45,7 @@ pv_connection_finalize (GObject *object)
   g_source_destroy (self->mailbox);
   g_source_unref (self->mailbox);
   g_object_unref (self->cancellable);
+  g_clear_pointer (&self->requests, pv_request_queue_unref);
   pv_address_free (self->address);
   pv_status_free (self->status);
 
@@ -67,7 +74,15 @@ pv_connection_init (PvConnection *self)
 static gpointer
 receive_in_thread (gpointer receiver)
 {
+  GCancellable *cancellable = g_object_ref (pv_receiver_get_cancellable (receiver));
+
   pv_receiver_run (receiver);
+
+  g_mutex_lock (&running_lock);
+  running = g_slist_remove (running, cancellable);
+  g_object_unref (cancellable);
+  g_cond_broadcast (&running_changed);
+  g_mutex_unlock (&running_lock);
   return NULL;
 }
 
@@ -84,6 +99,11 @@ pv_connection_new (const PvAddress *address, const PvConnectionOptions *options,
   if (receiver == NULL)
     return NULL;
 
+  self->requests = pv_request_queue_ref (pv_receiver_get_requests (receiver));
+  g_mutex_lock (&running_lock);
+  running = g_slist_prepend (running, self->cancellable);
+  g_mutex_unlock (&running_lock);
+
   g_thread_unref (g_thread_new ("pv-receiver", receive_in_thread, receiver));
   return g_steal_pointer (&self);
 }
@@ -92,6 +112,28 @@ void
 pv_connection_stop (PvConnection *self)
 {
   g_cancellable_cancel (self->cancellable);
+}
+
+void
+pv_connection_request (PvConnection *self, PvRequestKind kind, const char *text)
+{
+  pv_request_queue_push (self->requests, kind, text);
+}
+
+gboolean
+pv_connection_stop_all (double timeout_seconds)
+{
+  gint64 deadline_us = g_get_monotonic_time () + (gint64) (timeout_seconds * G_USEC_PER_SEC);
+  gboolean have_ended;
+
+  g_mutex_lock (&running_lock);
+  for (const GSList *link = running; link != NULL; link = link->next)
+    g_cancellable_cancel (link->data);
+  while (running != NULL && g_cond_wait_until (&running_changed, &running_lock, deadline_us))
+    continue;
+  have_ended = running == NULL;
+  g_mutex_unlock (&running_lock);
+  return have_ended;
 }
 
 const PvAddress *

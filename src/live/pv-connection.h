@@ -34,6 +34,9 @@ typedef struct
   double silence_seconds;  /* how long to wait for the first data; 0 for the default */
   double limit_seconds;    /* counted from the first data; 0 for no limit */
   guint32 limit_frames;    /* the capture ends with exactly this many; 0 for no limit */
+  /* Keeps trying until data arrives or it is stopped, also while the peer resets or half-answers.
+   * Unless silence_seconds is given, a peer that is slow to answer is waited for too. */
+  gboolean waits_for_program;
   /* For DevTools endpoints. */
   const char *page;       /* part of a page's title or URL; NULL for the first */
   const char *categories; /* "light", "standard", or a list with commas; NULL for "standard" */
@@ -59,6 +62,11 @@ PvConnection *pv_connection_new (const PvAddress *address, const PvConnectionOpt
 void pv_connection_stop (PvConnection *self);
 /* Returns at once. TEXT is copied, and may be NULL. */
 void pv_connection_request (PvConnection *self, PvRequestKind kind, const char *text);
+
+/* Call it before the process exits, from any thread: exiting in the middle of a request can kill a
+ * program. Stops every connection, dropped ones too, and blocks until their threads have ended or
+ * TIMEOUT_SECONDS have passed. Returns whether all have ended. No signal is emitted meanwhile. */
+gboolean pv_connection_stop_all (double timeout_seconds);
 
 const PvAddress *pv_connection_get_address (PvConnection *self);
 PvConnectionState pv_connection_get_state (PvConnection *self);

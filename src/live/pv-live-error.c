@@ -15,6 +15,7 @@ static const char *const titles[] = {
   [PV_LIVE_ERROR_VERSION] = N_ ("Unsupported Version"),
   [PV_LIVE_ERROR_GARBLED] = N_ ("Garbled Data"),
   [PV_LIVE_ERROR_OVERSIZED] = N_ ("Oversized Message"),
+  [PV_LIVE_ERROR_UNTRUSTED] = N_ ("Untrusted Certificate"),
 };
 
 static char *
@@ -56,6 +57,10 @@ explain (PvLiveError code, const char *address)
     case PV_LIVE_ERROR_OVERSIZED:
       return g_strdup_printf (_ ("%s sent a message that is too large, so the connection was "
                                  "closed."),
+                              address);
+    case PV_LIVE_ERROR_UNTRUSTED:
+      return g_strdup_printf (_ ("The certificate of %s is not trusted. Use the host name that it "
+                                 "was made for, and add its issuer to the system’s certificates."),
                               address);
     }
 

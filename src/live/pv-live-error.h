@@ -17,6 +17,7 @@ typedef enum
   PV_LIVE_ERROR_VERSION,
   PV_LIVE_ERROR_GARBLED,
   PV_LIVE_ERROR_OVERSIZED,
+  PV_LIVE_ERROR_UNTRUSTED,
 } PvLiveError;
 
 GQuark pv_live_error_quark (void);

@@ -8,7 +8,10 @@
 #define PUBLISH_INTERVAL_US (50 * G_TIME_SPAN_MILLISECOND)
 #define FLUSH_INTERVAL_US G_TIME_SPAN_SECOND
 #define RETRY_INTERVAL_US (50 * G_TIME_SPAN_MILLISECOND)
+#define WAITING_INTERVAL_US (200 * G_TIME_SPAN_MILLISECOND)
+#define MAX_WAITING_INTERVAL_US (3 * G_TIME_SPAN_SECOND)
 #define DEFAULT_SILENCE_SECONDS 5
+#define WAITING_SILENCE_SECONDS 1e6
 #define MAX_SECONDS 1e9
 #define NEVER G_MAXINT64
 
@@ -17,10 +20,17 @@ struct PvReceiver
   PvAddress *address;
   PvConnectionOptions options;
   char *token;
+  char *page;
+  char *categories;
+  const PvSource *named_source;
   const PvSource *source;
   PvBuilder *builder;
   GCancellable *cancellable;
   GMainContext *owner_context;
+  GMainContext *context;
+  PvRequestQueue *requests;
+  PvRequestFunc request_func;
+  gpointer request_data;
   GSource *mailbox;
   GSource *alarm;
   GError *error; /* of the receiver's own finding, which outranks the source's */
@@ -47,6 +57,10 @@ pv_receiver_free (PvReceiver *self)
 {
   pv_address_free (self->address);
   g_free (self->token);
+  g_free (self->page);
+  g_free (self->categories);
+  pv_request_queue_unref (self->requests);
+  g_main_context_unref (self->context);
   g_clear_pointer (&self->builder, pv_builder_free);
   g_object_unref (self->cancellable);
   g_source_unref (self->mailbox);
@@ -86,12 +100,17 @@ pv_receiver_new (const PvAddress *address, const PvConnectionOptions *options, G
   self->cancellable = g_object_ref (cancellable);
   self->mailbox = g_source_ref (mailbox);
   self->owner_context = g_main_context_ref_thread_default ();
+  self->context = g_main_context_new ();
+  self->requests = pv_request_queue_new (self->context);
   self->publish_us = self->flush_us = self->limit_us = self->silence_us = self->retry_us = NEVER;
 
   self->options = *options;
   self->options.protocol = self->options.output_path = self->options.token = NULL;
+  self->options.page = self->page = g_strdup (options->page);
+  self->options.categories = self->categories = g_strdup (options->categories);
   if (options->silence_seconds <= 0)
-    self->options.silence_seconds = DEFAULT_SILENCE_SECONDS;
+    self->options.silence_seconds =
+        options->waits_for_program ? WAITING_SILENCE_SECONDS : DEFAULT_SILENCE_SECONDS;
 
   if (!set_token (self, options->token != NULL ? options->token : g_getenv ("PROFVIEWER_TOKEN"),
                   error))
@@ -99,7 +118,7 @@ pv_receiver_new (const PvAddress *address, const PvConnectionOptions *options, G
 
   if (options->protocol != NULL && !g_str_equal (options->protocol, "auto"))
     {
-      self->source = pv_source_find (options->protocol, error);
+      self->source = self->named_source = pv_source_find (options->protocol, error);
       if (self->source == NULL)
         return NULL;
     }
@@ -126,6 +145,20 @@ GCancellable *
 pv_receiver_get_cancellable (const PvReceiver *self)
 {
   return self->cancellable;
+}
+
+PvRequestQueue *
+pv_receiver_get_requests (const PvReceiver *self)
+{
+  return self->requests;
+}
+
+void
+pv_receiver_set_request_func (PvReceiver *self, PvRequestFunc func, gpointer data)
+{
+  self->request_func = func;
+  self->request_data = data;
+  g_main_context_wakeup (self->context);
 }
 
 PvBuilder *
@@ -188,8 +221,13 @@ was_stopped (const PvReceiver *self)
 gboolean
 pv_receiver_poll (PvReceiver *self)
 {
-  gint64 now_us = g_get_monotonic_time ();
+  gint64 now_us;
 
+  while (self->request_func != NULL
+         && pv_request_queue_dispatch (self->requests, self->request_func, self->request_data))
+    continue;
+
+  now_us = g_get_monotonic_time ();
   if (now_us >= self->flush_us)
     {
       pv_builder_flush (self->builder);
@@ -224,30 +262,60 @@ pv_receiver_wait (PvReceiver *self)
     next_us = MIN (next_us, times_us[i]);
 
   g_source_set_ready_time (self->alarm, next_us == NEVER ? -1 : next_us);
-  g_main_context_iteration (g_source_get_context (self->alarm), !was_stopped (self));
+  g_main_context_iteration (self->context, !was_stopped (self));
   g_source_set_ready_time (self->alarm, -1);
   return pv_receiver_poll (self);
 }
 
-static gboolean
+static void
 try_to_receive (PvReceiver *self, GError **error)
 {
-  if (self->source == NULL)
-    self->source = pv_source_detect (self, error);
+  self->source = self->named_source != NULL ? self->named_source : pv_source_detect (self, error);
   if (self->source == NULL || was_stopped (self))
-    return FALSE;
+    return;
 
   self->silence_us = from_now (self->options.silence_seconds);
-  return self->source->receive (self, error);
+  self->source->receive (self, error);
+  self->request_func = NULL;
+}
+
+/* What a program that is away, going down or coming up can cause. Silence is not among it: that
+ * peer holds a request already, and more of them could hurt it. */
+static gboolean
+may_pass (const GError *error)
+{
+  return error == NULL
+         || (error->domain == PV_LIVE_ERROR
+             && (error->code == PV_LIVE_ERROR_REFUSED || error->code == PV_LIVE_ERROR_UNREACHABLE
+                 || error->code == PV_LIVE_ERROR_LOST || error->code == PV_LIVE_ERROR_BUSY
+                 || error->code == PV_LIVE_ERROR_NOT_A_PROFILER));
+}
+
+/* The pause before the next try, or 0 to give up. A refusal costs the peer nothing, while a peer
+ * that answers is asked less and less often. */
+static gint64
+choose_pause_us (const PvReceiver *self, const GError *error, gint64 last_pause_us,
+                 gint64 last_try_us)
+{
+  gboolean is_refused = g_error_matches (error, PV_LIVE_ERROR, PV_LIVE_ERROR_REFUSED);
+
+  if (self->is_live)
+    return 0;
+  if (!self->options.waits_for_program)
+    return is_refused && g_get_monotonic_time () < last_try_us ? RETRY_INTERVAL_US : 0;
+  if (!may_pass (error))
+    return 0;
+  return is_refused ? WAITING_INTERVAL_US
+                    : CLAMP (2 * last_pause_us, WAITING_INTERVAL_US, MAX_WAITING_INTERVAL_US);
 }
 
 static gboolean
-wait_to_retry (PvReceiver *self)
+wait_to_retry (PvReceiver *self, gint64 pause_us)
 {
   gboolean goes_on = TRUE;
 
   self->silence_us = NEVER;
-  self->retry_us = g_get_monotonic_time () + RETRY_INTERVAL_US;
+  self->retry_us = g_get_monotonic_time () + pause_us;
   while (goes_on && g_get_monotonic_time () < self->retry_us)
     goes_on = pv_receiver_wait (self);
 
@@ -260,11 +328,15 @@ receive (PvReceiver *self)
 {
   gint64 last_try_us = from_now (self->options.retry_seconds);
   g_autoptr (GError) error = NULL;
+  gint64 pause_us = 0;
 
-  while (!try_to_receive (self, &error) && !self->is_live
-         && g_error_matches (error, PV_LIVE_ERROR, PV_LIVE_ERROR_REFUSED)
-         && g_get_monotonic_time () < last_try_us && wait_to_retry (self))
-    g_clear_error (&error);
+  do
+    {
+      g_clear_error (&error);
+      try_to_receive (self, &error);
+      pause_us = choose_pause_us (self, error, pause_us, last_try_us);
+    }
+  while (pause_us > 0 && wait_to_retry (self, pause_us));
 
   if (self->error != NULL || was_stopped (self))
     return;
@@ -309,7 +381,7 @@ void
 pv_receiver_run (PvReceiver *self)
 {
   static GSourceFuncs alarm_funcs = { .dispatch = only_wake };
-  g_autoptr (GMainContext) context = g_main_context_new ();
+  GMainContext *context = self->context;
   gulong handler =
       g_cancellable_connect (self->cancellable, G_CALLBACK (cancelled_cb), context, NULL);
 

@@ -2,7 +2,7 @@
  * flushing and limits. It belongs to one thread, whose default main context it runs. */
 #pragma once
 
-#include "live/pv-connection.h"
+#include "live/pv-request-queue.h"
 #include "model/pv-builder.h"
 
 typedef struct PvReceiver PvReceiver;
@@ -17,6 +17,7 @@ const PvAddress *pv_receiver_get_address (const PvReceiver *self);
 /* With the defaults filled in, and without the protocol and the path. */
 const PvConnectionOptions *pv_receiver_get_options (const PvReceiver *self);
 GCancellable *pv_receiver_get_cancellable (const PvReceiver *self);
+PvRequestQueue *pv_receiver_get_requests (const PvReceiver *self);
 PvBuilder *pv_receiver_get_builder (const PvReceiver *self);
 
 /* Call it after adding to the builder. The first call makes the connection live. */
@@ -24,9 +25,8 @@ void pv_receiver_note_data (PvReceiver *self);
 /* Brings the time limit forward, for a source that has the frames that were asked for. */
 void pv_receiver_stop_within (PvReceiver *self, double seconds);
 
-typedef void (*PvRequestFunc) (PvRequestKind kind, const char *text, gpointer data);
-
-/* pv_receiver_poll() hands FUNC the user's requests, which wait while it is NULL. */
+/* pv_receiver_poll() hands FUNC the user's requests, which wait while it is NULL. It is unset
+ * when the source returns. */
 void pv_receiver_set_request_func (PvReceiver *self, PvRequestFunc func, gpointer data);
 
 /* Does the work that is due. FALSE when the source should stop. */
