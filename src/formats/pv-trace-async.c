@@ -1,6 +1,7 @@
 #include "formats/pv-trace-async.h"
 
 #include "formats/pv-lane-index.h"
+#include "formats/pv-trace-window.h"
 
 /* When this many lanes are busy, spans share one more and nest there as zones do. */
 #define MAX_OWN_LANES 1024
@@ -132,7 +133,7 @@ write_process (PvTraceAsync *self, PvZoneSorter *sorter, guint *next, GError **e
 
 gboolean
 pv_trace_async_write (PvTraceAsync *self, PvTraceMatcher *matcher, PvZoneSorter *sorter,
-                      gint64 last_ns, GError **error)
+                      gint64 last_ns, PvRange window, GError **error)
 {
   guint64 n_strays = 0;
 
@@ -144,6 +145,7 @@ pv_trace_async_write (PvTraceAsync *self, PvTraceMatcher *matcher, PvZoneSorter 
       pv_span_list_sort (marks);
       n_strays += pv_trace_matcher_match (matcher, marks, last_ns, &spans);
       pv_span_list_clear (marks);
+      pv_trace_window_clip (window, &spans);
       pv_span_list_sort (&spans);
       add_trees (self, &spans);
     }

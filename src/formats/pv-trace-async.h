@@ -13,6 +13,6 @@ void pv_trace_async_free (PvTraceAsync *self);
 /* TAG is that of a mark: see pv-trace-matcher.h. */
 void pv_trace_async_add (PvTraceAsync *self, guint32 link, guint32 process, gint64 time_ns,
                          guint32 tag);
-/* Spans with no end last until LAST_NS. */
+/* Spans with no end last until LAST_NS. For WINDOW, see pv-trace-window.h. */
 gboolean pv_trace_async_write (PvTraceAsync *self, PvTraceMatcher *matcher, PvZoneSorter *sorter,
-                               gint64 last_ns, GError **error);
+                               gint64 last_ns, PvRange window, GError **error);

@@ -1,5 +1,7 @@
 #include "formats/pv-trace-counters.h"
 
+#include "formats/pv-trace-window.h"
+
 typedef struct
 {
   gint64 time_ns;
@@ -105,13 +107,14 @@ compare_samples (gconstpointer first, gconstpointer second)
 }
 
 void
-pv_trace_counters_write (PvTraceCounters *self)
+pv_trace_counters_write (PvTraceCounters *self, PvRange window)
 {
   g_array_sort (self->samples, compare_samples);
   for (guint i = 0; i < self->samples->len; i++)
     {
       const Sample *sample = &g_array_index (self->samples, Sample, i);
 
-      pv_builder_add_sample (self->builder, sample->track, sample->time_ns, sample->value);
+      if (pv_trace_window_holds (window, sample->time_ns))
+        pv_builder_add_sample (self->builder, sample->track, sample->time_ns, sample->value);
     }
 }

@@ -13,4 +13,5 @@ void pv_trace_counters_free (PvTraceCounters *self);
 /* Takes a "C" event. */
 void pv_trace_counters_add (PvTraceCounters *self, const PvJsonRecord *event, guint32 process,
                             gint64 time_ns);
-void pv_trace_counters_write (PvTraceCounters *self);
+/* For WINDOW, see pv-trace-window.h. */
+void pv_trace_counters_write (PvTraceCounters *self, PvRange window);

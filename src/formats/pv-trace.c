@@ -35,6 +35,9 @@ struct PvTrace
   PvTraceMatcher *matcher;
   PvTraceAsync *async;
   PvTraceCounters *counters;
+  PvTraceMarkers *markers;
+  PvTraceSeries *series; /* NULL unless it is a cycle */
+  PvTraceWindows windows;
   GArray *flow_points;
   GArray *threads;         /* by the builder's id */
   PvSpanList instants;     /* of no thread */
@@ -72,11 +75,23 @@ pv_trace_new (PvBuilder *builder, const PvDecoderOptions *options)
   self->matcher = pv_trace_matcher_new (self->names, self->notes);
   self->async = pv_trace_async_new ();
   self->counters = pv_trace_counters_new (builder);
+  self->markers = pv_trace_markers_new (self->ids);
+  self->windows.zones = self->windows.others = PV_TRACE_ALL_TIME;
   self->flow_points = g_array_new (FALSE, FALSE, sizeof (PvTraceFlowPoint));
   self->threads = g_array_new (FALSE, TRUE, sizeof (Thread));
   g_array_set_clear_func (self->threads, clear_thread);
   self->args = g_string_new (NULL);
   self->last_zone_ns = self->last_async_ns = -PV_MAX_TIME_NS;
+  return self;
+}
+
+PvTrace *
+pv_trace_new_cycle (PvBuilder *builder, PvTraceSeries *series)
+{
+  static const PvDecoderOptions options = { 0 };
+  PvTrace *self = pv_trace_new (builder, &options);
+
+  self->series = series;
   return self;
 }
 
@@ -90,6 +105,7 @@ pv_trace_free (PvTrace *self)
   pv_trace_matcher_free (self->matcher);
   pv_trace_async_free (self->async);
   pv_trace_counters_free (self->counters);
+  pv_trace_markers_free (self->markers);
   g_array_unref (self->flow_points);
   g_array_unref (self->threads);
   pv_span_list_clear (&self->instants);
@@ -154,6 +170,14 @@ add_span (PvTrace *self, PvSpanList *list, gint64 start_ns, gint64 end_ns, guint
 }
 
 static inline void
+cover_zone (PvTrace *self, gint64 start_ns, gint64 end_ns)
+{
+  self->last_zone_ns = MAX (self->last_zone_ns, end_ns);
+  if (self->series != NULL)
+    pv_trace_series_cover (self->series, (PvRange){ start_ns, end_ns }, TRUE);
+}
+
+static inline void
 add_bound_flow (PvTrace *self, const PvJsonRecord *event, guint32 thread, gint64 time_ns)
 {
   PvTraceFlowPoint point;
@@ -202,7 +226,7 @@ add_whole_zone (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char pha
   add_span (self, unclosed ? &thread->unclosed : &thread->zones, time_ns, end_ns,
             make_tag (self, event, get_site (self, event), unclosed));
   add_bound_flow (self, event, id, time_ns);
-  self->last_zone_ns = MAX (self->last_zone_ns, end_ns);
+  cover_zone (self, time_ns, end_ns);
   self->sorter.n_expected++;
 }
 
@@ -215,7 +239,7 @@ add_zone_mark (PvTrace *self, const PvJsonRecord *event, char phase, gint64 time
 
   add_span (self, &get_thread (self, id)->marks, time_ns, time_ns,
             make_tag (self, event, key, FALSE));
-  self->last_zone_ns = MAX (self->last_zone_ns, time_ns);
+  cover_zone (self, time_ns, time_ns);
   if (kind == PV_TRACE_MARK_BEGIN)
     {
       add_bound_flow (self, event, id, time_ns);
@@ -244,6 +268,7 @@ add_instant (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char phase,
       return;
     }
 
+  pv_trace_markers_consider (self->markers, event, time_ns);
   if (!pv_json_value_is_string (scope, "p") && !pv_json_value_is_string (scope, "g"))
     list = &get_thread (self, pv_trace_threads_get_thread (self->ids, event))->instants;
   add_span (self, list, time_ns, time_ns, make_tag (self, event, get_site (self, event), FALSE));
@@ -268,6 +293,8 @@ add_async_mark (PvTrace *self, const PvJsonRecord *event, char phase, gint64 tim
   guint32 process = pv_trace_threads_get_process (self->ids, event);
   guint32 key = pv_trace_mark_key_new (get_label (self, event), kind);
 
+  if (phase == 'b')
+    pv_trace_markers_consider (self->markers, event, time_ns);
   pv_trace_async_add (self->async, pv_trace_links_intern (self->links, event, process, by_name),
                       process, time_ns, make_tag (self, event, key, FALSE));
   self->last_async_ns = MAX (self->last_async_ns, time_ns);
@@ -326,7 +353,11 @@ add_event (PvTrace *self, const PvJsonRecord *event, char phase)
   else if (!get_time (event, PV_TRACE_TS, &time_ns) || ABS (time_ns) > PV_MAX_TIME_NS)
     pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, 1);
   else
-    add (self, event, phase, time_ns);
+    {
+      add (self, event, phase, time_ns);
+      if (self->series != NULL)
+        pv_trace_series_cover (self->series, (PvRange){ time_ns, time_ns }, FALSE);
+    }
 }
 
 static gboolean
@@ -363,6 +394,13 @@ pv_trace_count_events (const PvTrace *self)
 }
 
 static gboolean
+write_spans (PvTrace *self, PvSpanList *list, PvTrackKind kind, guint32 thread, GError **error)
+{
+  pv_trace_window_clip (kind == PV_TRACK_ZONES ? self->windows.zones : self->windows.others, list);
+  return pv_zone_sorter_write (&self->sorter, list, (PvTrack){ kind, thread, 0 }, error);
+}
+
+static gboolean
 write_thread (PvTrace *self, guint32 id, GError **error)
 {
   Thread *thread = get_thread (self, id);
@@ -383,20 +421,41 @@ write_thread (PvTrace *self, guint32 id, GError **error)
   if (thread->n_totals > 0 && thread->n_totals == thread->zones.length)
     pv_builder_set_thread_folded (self->builder, id, TRUE);
 
-  return pv_zone_sorter_write (&self->sorter, &thread->zones, (PvTrack){ PV_TRACK_ZONES, id, 0 },
-                               error)
-         && pv_zone_sorter_write (&self->sorter, &thread->instants,
-                                  (PvTrack){ PV_TRACK_INSTANTS, id, 0 }, error);
+  return write_spans (self, &thread->zones, PV_TRACK_ZONES, id, error)
+         && write_spans (self, &thread->instants, PV_TRACK_INSTANTS, id, error);
 }
 
 static void
-write_frames (PvTrace *self)
+write_frames (PvTrace *self, const PvSpanList *bounds)
 {
-  PvSpanList *bounds = &self->frame_bounds;
-
-  pv_span_list_sort (bounds);
   for (gsize i = 0; i < bounds->length; i++)
     pv_builder_mark_frame (self->builder, bounds->spans[i].tag, bounds->spans[i].start_ns);
+}
+
+/* Zones named "Frame" come before Chromium's markers, so the zones must have been written. */
+static void
+fall_back_on_markers (PvTrace *self)
+{
+  const PvSpanList *markers = pv_trace_markers_choose (self->markers, PV_NONE);
+  g_autoptr (PvSnapshot) so_far = NULL;
+
+  if (markers->length < 2 || self->frame_bounds.length > 0)
+    return;
+  so_far = pv_builder_publish (self->builder);
+  if (pv_snapshot_get_n_frames (so_far) == 0)
+    write_frames (self, markers);
+}
+
+static void
+write_flows (PvTrace *self)
+{
+  PvTraceFlowPoint *points = (PvTraceFlowPoint *) self->flow_points->data;
+  guint n_kept = 0;
+
+  for (guint i = 0; i < self->flow_points->len; i++)
+    if (pv_trace_window_holds (self->windows.others, points[i].time_ns))
+      points[n_kept++] = points[i];
+  pv_trace_flows_write (g_array_set_size (self->flow_points, n_kept), self->builder);
 }
 
 gboolean
@@ -406,16 +465,22 @@ pv_trace_write (PvTrace *self, GError **error)
     return FALSE;
 
   pv_trace_threads_write (self->ids);
-  write_frames (self);
-  pv_trace_counters_write (self->counters);
-  pv_trace_flows_write (self->flow_points, self->builder);
+  pv_span_list_sort (&self->frame_bounds);
+  if (self->series != NULL)
+    self->windows = pv_trace_series_end_cycle (self->series, self->markers);
+  else
+    write_frames (self, &self->frame_bounds);
+  pv_trace_counters_write (self->counters, self->windows.others);
+  write_flows (self);
   for (guint32 id = 0; id < self->threads->len; id++)
     if (!write_thread (self, id, error))
       return FALSE;
+  if (self->series == NULL)
+    fall_back_on_markers (self);
 
-  return pv_zone_sorter_write (&self->sorter, &self->instants,
-                               (PvTrack){ PV_TRACK_INSTANTS, PV_NONE, 0 }, error)
+  return write_spans (self, &self->instants, PV_TRACK_INSTANTS, PV_NONE, error)
          && pv_trace_async_write (self->async, self->matcher, &self->sorter,
-                                  MAX (self->last_zone_ns, self->last_async_ns), error)
+                                  MAX (self->last_zone_ns, self->last_async_ns),
+                                  self->windows.others, error)
          && check_limits (self, error);
 }

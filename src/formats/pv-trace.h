@@ -3,12 +3,14 @@
 #pragma once
 
 #include "formats/pv-decoder.h"
-#include "formats/pv-trace-event.h"
+#include "formats/pv-trace-series.h"
 
 typedef struct PvTrace PvTrace;
 
 /* Both are borrowed. */
 PvTrace *pv_trace_new (PvBuilder *builder, const PvDecoderOptions *options);
+/* The next cycle of SERIES, which is borrowed too. */
+PvTrace *pv_trace_new_cycle (PvBuilder *builder, PvTraceSeries *series);
 void pv_trace_free (PvTrace *self);
 
 /* EVENT was read with pv_trace_event_fields, or is NULL for an element that is no object. What
