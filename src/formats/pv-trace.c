@@ -288,8 +288,11 @@ add_async_mark (PvTrace *self, const PvJsonRecord *event, char phase, gint64 tim
   PvTraceMarkKind kind = strchr ("bS", phase)   ? PV_TRACE_MARK_BEGIN
                          : strchr ("eF", phase) ? PV_TRACE_MARK_END
                                                 : PV_TRACE_MARK_INSTANT;
-  /* In the older form, spans of one id do not nest: the name tells them apart. */
-  gboolean by_name = strchr ("STpF", phase) != NULL;
+  /* In the older form, spans of one id do not nest: the name tells them apart. Node gives
+   * every console.time() the same id. */
+  gboolean by_name =
+      strchr ("STpF", phase) != NULL
+      || pv_json_value_is_string (pv_json_record_get (event, PV_TRACE_CAT), "node,node.console");
   guint32 process = pv_trace_threads_get_process (self->ids, event);
   guint32 key = pv_trace_mark_key_new (get_label (self, event), kind);
 

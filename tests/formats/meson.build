@@ -1,5 +1,7 @@
 formats_tests = [
   'crop',
+  'devtools-decoder',
+  'devtools-recordings',
   'every-importer',
   'export',
   'foreign',
