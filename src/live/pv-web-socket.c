@@ -35,11 +35,23 @@ is_key_accepted (PvHttp *http, const char *key)
          == 0;
 }
 
+char *
+pv_web_socket_dup_numeric_host (PvHttp *http)
+{
+  const PvAddress *address = pv_receiver_get_address (http->receiver);
+  g_autoptr (GSocketAddress) remote =
+      address->secure ? NULL : g_socket_connection_get_remote_address (http->stream, NULL);
+
+  return remote != NULL ? g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (remote))
+                        : pv_address_dup_authority (address);
+}
+
 static gboolean
 shake_hands (PvHttp *http, const PvWebSocketOptions *options, GError **error)
 {
   const PvAddress *address = pv_receiver_get_address (http->receiver);
-  g_autofree char *host = pv_address_dup_authority (address);
+  g_autofree char *host = options->wants_numeric_host ? pv_web_socket_dup_numeric_host (http)
+                                                      : pv_address_dup_authority (address);
   g_autofree char *key = pv_http_dup_random_key ();
   g_autoptr (GString) request = g_string_new (NULL);
 
@@ -50,8 +62,7 @@ shake_hands (PvHttp *http, const PvWebSocketOptions *options, GError **error)
                    "Connection: Upgrade\r\n"
                    "Sec-WebSocket-Version: 13\r\n"
                    "Sec-WebSocket-Key: %s\r\n",
-                   address->path != NULL ? address->path : options->path,
-                   options->host != NULL ? options->host : host, key);
+                   address->path != NULL ? address->path : options->path, host, key);
   if (options->token != NULL)
     g_string_append_printf (request, "Authorization: Bearer %s\r\n", options->token);
   g_string_append (request, "\r\n");

@@ -1,0 +1,229 @@
+#include "live/pv-devtools-target.h"
+
+#include <glib/gi18n.h>
+#include <json-glib/json-glib.h>
+
+#include "formats/pv-json-scan.h"
+#include "live/pv-web-socket.h"
+
+#define MAX_LIST_BYTES (4 << 20)
+#define MAX_LIST_DEPTH 16
+/* A data: URL holds a whole page. */
+#define MAX_LABEL_CHARS 300
+
+/* json-glib recurses without a limit. */
+static gboolean
+is_shallow (GBytes *body)
+{
+  gsize length = g_bytes_get_size (body);
+  g_autofree char *text = g_malloc0 (length + 1 + PV_JSON_PADDING);
+  PvJsonValue value;
+  PvJsonFault fault;
+  const char *end;
+
+  memcpy (text, g_bytes_get_data (body, NULL), length);
+  end = pv_json_scan_value (text, PV_JSON_MAX_DEPTH - MAX_LIST_DEPTH, &value, &fault);
+  return end != NULL && pv_json_skip_space (end) == text + length;
+}
+
+static JsonArray *
+parse_list (GBytes *body)
+{
+  g_autoptr (JsonParser) parser = json_parser_new_immutable ();
+
+  if (body == NULL || g_bytes_get_size (body) == 0 || !is_shallow (body)
+      || !json_parser_load_from_data (parser, g_bytes_get_data (body, NULL),
+                                      (gssize) g_bytes_get_size (body), NULL)
+      || !JSON_NODE_HOLDS_ARRAY (json_parser_get_root (parser)))
+    return NULL;
+
+  return json_node_dup_array (json_parser_get_root (parser));
+}
+
+static JsonArray *
+fetch_list (PvReceiver *receiver, GError **error)
+{
+  g_autoptr (PvHttp) http = pv_http_connect (receiver, error);
+  g_autofree char *host = NULL;
+  g_autofree char *request = NULL;
+  g_autoptr (GBytes) body = NULL;
+  JsonArray *list;
+
+  if (http == NULL)
+    return NULL;
+
+  host = pv_web_socket_dup_numeric_host (http);
+  request = g_strdup_printf ("GET /json/list HTTP/1.1\r\nHost: %s\r\n\r\n", host);
+  if (!pv_http_send (http, request, error))
+    return NULL;
+
+  if (http->status != SOUP_STATUS_OK)
+    {
+      pv_http_fail_with_status (receiver, http->status, error);
+      return NULL;
+    }
+
+  body = pv_http_read_body (http, MAX_LIST_BYTES);
+  list = parse_list (body);
+  if (list == NULL)
+    pv_receiver_fail (receiver,
+                      soup_message_headers_get_content_length (http->headers) > MAX_LIST_BYTES
+                          ? PV_LIVE_ERROR_OVERSIZED
+                          : PV_LIVE_ERROR_GARBLED,
+                      NULL, error);
+  return list;
+}
+
+/* Empty when there is no such string. */
+static const char *
+get_text (JsonObject *target, const char *key)
+{
+  JsonNode *member = json_object_get_member (target, key);
+  const char *text =
+      member != NULL && JSON_NODE_HOLDS_VALUE (member) ? json_node_get_string (member) : NULL;
+
+  return text != NULL ? text : "";
+}
+
+/* The objects are borrowed from LIST. */
+static GPtrArray *
+select_targets (JsonArray *list, const char *type)
+{
+  GPtrArray *targets = g_ptr_array_new ();
+
+  for (guint i = 0; i < json_array_get_length (list); i++)
+    {
+      JsonNode *node = json_array_get_element (list, i);
+
+      if (JSON_NODE_HOLDS_OBJECT (node)
+          && g_str_equal (get_text (json_node_get_object (node), "type"), type))
+        g_ptr_array_add (targets, json_node_get_object (node));
+    }
+
+  return targets;
+}
+
+static char *
+dup_label (JsonObject *page, const char *key)
+{
+  g_autofree char *text = g_utf8_make_valid (get_text (page, key), -1);
+  GString *label = g_string_new (NULL);
+  const char *at = text;
+
+  for (guint i = 0; i < MAX_LABEL_CHARS && *at != '\0'; i++, at = g_utf8_next_char (at))
+    g_string_append_unichar (label,
+                             g_unichar_iscntrl (g_utf8_get_char (at)) ? ' ' : g_utf8_get_char (at));
+  return g_string_free (label, FALSE);
+}
+
+static char *
+dup_line (JsonObject *page)
+{
+  g_autofree char *title = dup_label (page, "title");
+  g_autofree char *url = dup_label (page, "url");
+
+  return g_strconcat (title, "\t", url, NULL);
+}
+
+static char *
+dup_lines (GPtrArray *pages)
+{
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < pages->len; i++)
+    g_ptr_array_add (lines, dup_line (pages->pdata[i]));
+  g_ptr_array_add (lines, NULL);
+  return g_strjoinv ("\n", (char **) lines->pdata);
+}
+
+/* A whole title or URL wins over a part, or a page could be hidden by one with a longer URL. */
+static JsonObject *
+find_page (GPtrArray *pages, const char *wanted)
+{
+  JsonObject *found = NULL;
+
+  for (guint i = 0; i < pages->len; i++)
+    {
+      const char *title = get_text (pages->pdata[i], "title");
+      const char *url = get_text (pages->pdata[i], "url");
+
+      if (wanted == NULL || g_str_equal (title, wanted) || g_str_equal (url, wanted))
+        return pages->pdata[i];
+      if (found == NULL && (strstr (title, wanted) != NULL || strstr (url, wanted) != NULL))
+        found = pages->pdata[i];
+    }
+
+  return found;
+}
+
+static JsonObject *
+choose_page (PvReceiver *receiver, GPtrArray *pages, GError **error)
+{
+  const char *wanted = pv_receiver_get_options (receiver)->page;
+  JsonObject *page = find_page (pages, wanted);
+  g_autofree char *lines = dup_lines (pages);
+  g_autofree char *line = NULL;
+
+  if (page == NULL)
+    {
+      g_autofree char *address = pv_address_to_string (pv_receiver_get_address (receiver));
+
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                   _ ("No page of %s has “%s” in its title or URL. These are open:\n%s"), address,
+                   wanted, lines);
+      return NULL;
+    }
+
+  line = dup_line (page);
+  pv_builder_set_property (pv_receiver_get_builder (receiver), PV_PROPERTY_PAGES, lines);
+  pv_builder_set_property (pv_receiver_get_builder (receiver), PV_PROPERTY_PAGE, line);
+  return page;
+}
+
+static gboolean
+fits_request_line (const char *path)
+{
+  for (const char *at = path; *at != '\0'; at++)
+    if (!g_ascii_isgraph (*at))
+      return FALSE;
+  return *path == '/';
+}
+
+/* The URL's host is ignored: we connect only to where the user said. */
+static char *
+dup_socket_path (PvReceiver *receiver, JsonObject *target, GError **error)
+{
+  const char *url = get_text (target, "webSocketDebuggerUrl");
+  g_autoptr (GUri) uri = g_uri_parse (url, G_URI_FLAGS_ENCODED, NULL);
+
+  if (uri != NULL && fits_request_line (g_uri_get_path (uri)))
+    return g_strdup (g_uri_get_path (uri));
+
+  /* An endpoint that takes one client at a time withholds the URL while it has one. */
+  pv_receiver_fail (receiver, *url == '\0' ? PV_LIVE_ERROR_BUSY : PV_LIVE_ERROR_GARBLED, NULL,
+                    error);
+  return NULL;
+}
+
+char *
+pv_devtools_target_dup_path (PvReceiver *receiver, GError **error)
+{
+  g_autoptr (JsonArray) list = fetch_list (receiver, error);
+  g_autoptr (GPtrArray) pages = NULL;
+  g_autoptr (GPtrArray) processes = NULL;
+  JsonObject *target = NULL;
+
+  if (list == NULL)
+    return NULL;
+
+  pages = select_targets (list, "page");
+  processes = select_targets (list, "node");
+  if (pages->len > 0)
+    target = choose_page (receiver, pages, error);
+  else if (processes->len > 0)
+    target = processes->pdata[0];
+  else /* A browser listens before it has a page, and a refusal is tried again. */
+    pv_receiver_fail (receiver, PV_LIVE_ERROR_REFUSED, _ ("No page is open."), error);
+
+  return target != NULL ? dup_socket_path (receiver, target, error) : NULL;
+}
