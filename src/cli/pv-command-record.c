@@ -1,20 +1,33 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 
 #include "analysis/pv-units.h"
 #include "cli/pv-command.h"
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
 #include "live/pv-connection.h"
+#include "live/pv-protocol.h"
 
 #define RETRY_SECONDS 10
 #define MIN_SECONDS 0.001
 #define MAX_SECONDS 1e9
 
+typedef struct
+{
+  PvConnection *connection;
+  gboolean is_stopping;
+  gboolean warned_of_groups;
+} Recording;
+
 static char *output_path;
 static char *seconds_text;
 static char *frames_text;
 static char *protocol;
+static char *page;
+static char *categories;
+static char *frame_thread;
+static gboolean enable_groups;
 
 static void
 add_options (GOptionContext *context)
@@ -27,11 +40,31 @@ add_options (GOptionContext *context)
     { "frames", 0, 0, G_OPTION_ARG_FILENAME, &frames_text, N_ ("Stop after this many frames"),
       N_ ("N") },
     { "protocol", 0, 0, G_OPTION_ARG_FILENAME, &protocol,
-      N_ ("What the program speaks; auto, the default, detects it"), N_ ("NAME") },
+      N_ ("profviewer, remotery, microprofile or devtools; auto, the default, detects it"),
+      N_ ("NAME") },
+    { "page", 0, 0, G_OPTION_ARG_FILENAME, &page,
+      N_ ("DevTools: part of the title or URL of the page to trace"), N_ ("TEXT") },
+    { "categories", 0, 0, G_OPTION_ARG_FILENAME, &categories,
+      N_ ("DevTools: light, standard (the default), or a list with commas"), N_ ("SET") },
+    { "frame-thread", 0, 0, G_OPTION_ARG_FILENAME, &frame_thread,
+      N_ ("Remotery: the thread whose outermost zones are the frames"), N_ ("NAME") },
+    { "enable-groups", 0, 0, G_OPTION_ARG_NONE, &enable_groups,
+      N_ ("microprofile: turn on all of the program’s groups"), NULL },
     G_OPTION_ENTRY_NULL
   };
 
   g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static gboolean
+check_text (const char *option, const char *text, GError **error)
+{
+  if (text == NULL || (*text != '\0' && g_utf8_validate (text, -1, NULL)))
+    return TRUE;
+
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("%s needs some text, in UTF-8"),
+               option);
+  return FALSE;
 }
 
 static gboolean
@@ -60,8 +93,10 @@ parse_options (const char *const *operands, PvConnectionOptions *options, GError
       return FALSE;
     }
   options->limit_frames = (guint32) frames;
-  return pv_number_option_parse ("--seconds", seconds_text, MIN_SECONDS, MAX_SECONDS,
-                                 &options->limit_seconds, error);
+  return check_text ("--page", page, error) && check_text ("--categories", categories, error)
+         && check_text ("--frame-thread", frame_thread, error)
+         && pv_number_option_parse ("--seconds", seconds_text, MIN_SECONDS, MAX_SECONDS,
+                                    &options->limit_seconds, error);
 }
 
 static char *
@@ -82,42 +117,135 @@ describe_capture (const PvSnapshot *snapshot)
   return g_string_free (text, FALSE);
 }
 
-static void
-updated_cb (PvConnection *connection)
+static gboolean
+has_groups_off (const PvSnapshot *snapshot)
 {
-  g_autofree char *capture = describe_capture (pv_connection_get_snapshot (connection));
-
-  pv_console_show_progress (_ ("Recording %s (Ctrl+C stops)"), capture);
+  return g_strcmp0 (pv_snapshot_get_property (snapshot, PV_PROPERTY_GROUPS_OFF), "true") == 0;
 }
 
+static void
+updated_cb (PvConnection *connection, Recording *recording)
+{
+  const PvSnapshot *snapshot = pv_connection_get_snapshot (connection);
+  g_autofree char *capture = describe_capture (snapshot);
+
+  /* Groups that we turn on are still off in the first frames. */
+  if (!recording->warned_of_groups && has_groups_off (snapshot)
+      && (!enable_groups || pv_connection_is_finished (connection)))
+    {
+      pv_console_warn (enable_groups
+                           ? _ ("The program’s profiler groups were still off at the end.")
+                           : _ ("All of the program’s profiler groups are off, so it records no "
+                                "zones. --enable-groups turns them on."));
+      recording->warned_of_groups = TRUE;
+    }
+
+  if (recording->is_stopping)
+    pv_console_show_progress (_ ("Finishing %s"), capture);
+  else
+    pv_console_show_progress (_ ("Recording %s (Ctrl+C stops)"), capture);
+}
+
+/* No signal cuts the end short: a DevTools endpoint sends everything only now, and leaving in the
+ * middle of a reply kills a microprofile program. */
 static gboolean
 stop_cb (gpointer data)
 {
-  PvConnection **connection = data;
+  Recording *recording = data;
 
-  pv_connection_stop (*connection);
+  if (recording->is_stopping)
+    pv_console_say ("%s", _ ("Waiting for the program’s last answer. Leaving sooner could harm it "
+                             "or lose the recording. If it is paused, resume it."));
+  else
+    pv_console_show_progress ("%s", _ ("Finishing…"));
+
+  recording->is_stopping = TRUE;
+  pv_connection_stop (recording->connection);
   return G_SOURCE_CONTINUE;
+}
+
+/* Returns 0 under nohup, which stays in force. */
+static guint
+catch_hangup (Recording *recording)
+{
+  struct sigaction action;
+
+  if (sigaction (SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+    return 0;
+  return g_unix_signal_add (SIGHUP, stop_cb, recording);
+}
+
+static void
+run_to_the_end (Recording *recording)
+{
+  PvConnection *connection = recording->connection;
+
+  if (frame_thread != NULL)
+    pv_connection_request (connection, PV_REQUEST_FRAME_THREAD, frame_thread);
+  if (enable_groups)
+    pv_connection_request (connection, PV_REQUEST_ENABLE_GROUPS, NULL);
+
+  g_signal_connect (connection, "updated", G_CALLBACK (updated_cb), recording);
+  pv_console_show_progress ("%s", _ ("Connecting…"));
+  while (!pv_connection_is_finished (connection))
+    g_main_context_iteration (NULL, TRUE);
+  g_signal_handlers_disconnect_by_data (connection, recording);
 }
 
 /* The signals are caught from before the file exists until it is whole. */
 static PvConnection *
 record (const PvAddress *address, const PvConnectionOptions *options, GError **error)
 {
-  PvConnection *connection = NULL;
-  guint interrupt = g_unix_signal_add (SIGINT, stop_cb, &connection);
-  guint terminate = g_unix_signal_add (SIGTERM, stop_cb, &connection);
+  Recording recording = { 0 };
+  guint handlers[] = { g_unix_signal_add (SIGINT, stop_cb, &recording),
+                       g_unix_signal_add (SIGTERM, stop_cb, &recording),
+                       catch_hangup (&recording) };
 
-  connection = pv_connection_new (address, options, error);
-  if (connection != NULL)
+  recording.connection = pv_connection_new (address, options, error);
+  if (recording.connection != NULL)
+    run_to_the_end (&recording);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (handlers); i++)
+    g_clear_handle_id (&handlers[i], g_source_remove);
+  return recording.connection;
+}
+
+static void
+warn_of_unmet_option (const char *option, const char *needed, const char *actual)
+{
+  g_autofree char *text = NULL;
+
+  if (g_strcmp0 (needed, actual) == 0)
+    return;
+
+  text = g_strdup_printf (_ ("%s had no effect: it is for %s, and the program speaks %s."), option,
+                          needed, actual);
+  pv_console_warn (text);
+}
+
+/* Until the protocol is detected, nobody knows which options apply. */
+static void
+warn_of_unmet_options (const PvSnapshot *snapshot, const char *actual)
+{
+  if (page != NULL)
+    warn_of_unmet_option ("--page", "devtools", actual);
+  if (categories != NULL)
+    warn_of_unmet_option ("--categories", "devtools", actual);
+  if (enable_groups)
+    warn_of_unmet_option ("--enable-groups", "microprofile", actual);
+  if (frame_thread != NULL)
+    warn_of_unmet_option ("--frame-thread", "remotery", actual);
+
+  if (frame_thread != NULL && g_strcmp0 (actual, "remotery") == 0
+      && (pv_snapshot_get_n_frames (snapshot) == 0
+          || g_strcmp0 (pv_snapshot_get_property (snapshot, PV_PROPERTY_FRAME_THREAD), frame_thread)
+                 != 0))
     {
-      g_signal_connect (connection, "updated", G_CALLBACK (updated_cb), NULL);
-      pv_console_show_progress ("%s", _ ("Connecting…"));
-      while (!pv_connection_is_finished (connection))
-        g_main_context_iteration (NULL, TRUE);
+      g_autofree char *text =
+          g_strdup_printf (_ ("No thread named “%s” gave any frames."), frame_thread);
+
+      pv_console_warn (text);
     }
-  g_source_remove (interrupt);
-  g_source_remove (terminate);
-  return connection;
 }
 
 static PvExitStatus
@@ -138,6 +266,7 @@ report_outcome (PvConnection *connection, GError **error)
       g_autofree char *capture = describe_capture (snapshot);
 
       pv_console_warn_of_notices (snapshot);
+      warn_of_unmet_options (snapshot, pv_connection_get_protocol (connection));
       pv_console_say (_ ("Saved %s: %s"), output_path, capture);
     }
   if (failure == NULL)
@@ -158,13 +287,15 @@ run (const char *const *operands, GError **error)
 {
   PvConnectionOptions options = { .protocol = protocol,
                                   .output_path = output_path,
-                                  .retry_seconds = RETRY_SECONDS };
+                                  .retry_seconds = RETRY_SECONDS,
+                                  .page = page,
+                                  .categories = categories };
   g_autoptr (PvAddress) address = NULL;
   g_autoptr (PvConnection) connection = NULL;
 
   if (!parse_options (operands, &options, error))
     return PV_EXIT_FAILED;
-  address = pv_address_parse (operands[0], error);
+  address = pv_address_parse_with_port (operands[0], pv_protocol_get_usual_port (protocol), error);
   if (address == NULL)
     return PV_EXIT_FAILED;
   connection = record (address, &options, error);
@@ -178,6 +309,9 @@ clear (void)
   g_clear_pointer (&seconds_text, g_free);
   g_clear_pointer (&frames_text, g_free);
   g_clear_pointer (&protocol, g_free);
+  g_clear_pointer (&page, g_free);
+  g_clear_pointer (&categories, g_free);
+  g_clear_pointer (&frame_thread, g_free);
 }
 
 const PvCommand pv_command_record = {

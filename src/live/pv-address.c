@@ -132,7 +132,8 @@ pv_address_is_loopback (const PvAddress *self)
 
   if (numeric != NULL)
     return g_inet_address_get_is_loopback (numeric);
-  return g_ascii_strcasecmp (self->host, "localhost") == 0;
+  /* The names that GLib resolves to loopback without asking anyone. */
+  return g_regex_match_simple ("(^|\\.)localhost\\.?$", self->host, G_REGEX_CASELESS, 0);
 }
 
 char *

@@ -94,6 +94,26 @@ test_signal (gconstpointer signal_number)
 }
 
 static void
+test_options_of_other_protocols (void)
+{
+  Run run = start_run ("--frames 2 --page shop --categories light --frame-thread Main "
+                       "--enable-groups",
+                       "3000");
+  g_autoptr (PvTestCliResult) result = pv_test_cli_finish (run.recorder);
+  g_autofree char *path = pv_test_dup_scratch_path ("run.pvcap");
+
+  g_subprocess_force_exit (run.demo);
+  g_subprocess_wait (run.demo, NULL, NULL);
+  g_object_unref (run.demo);
+  g_assert_cmpint (result->status, ==, 0);
+  g_assert_nonnull (strstr (result->err, "--page had no effect"));
+  g_assert_nonnull (strstr (result->err, "--categories had no effect"));
+  g_assert_nonnull (strstr (result->err, "--frame-thread had no effect"));
+  g_assert_nonnull (strstr (result->err, "--enable-groups had no effect"));
+  g_assert_no_errno (g_remove (path));
+}
+
+static void
 test_killed_program (void)
 {
   Run run = start_run ("", "3000");
@@ -112,6 +132,7 @@ test_usage (void)
   pv_test_cli_assert_fails ("record :19190 -o run.pvcap --frames 0", "--frames");
   pv_test_cli_assert_fails ("record :19190 -o run.pvcap --seconds -1", "--seconds");
   pv_test_cli_assert_fails ("record :19190 -o run.pvcap --protocol gopher", "gopher");
+  pv_test_cli_assert_fails ("record :19190 -o run.pvcap --page ''", "--page");
   pv_test_cli_assert_fails ("record :99999 -o run.pvcap", "99999");
 }
 
@@ -123,6 +144,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record/limits", test_limits);
   g_test_add_data_func ("/record/sigint", GINT_TO_POINTER (SIGINT), test_signal);
   g_test_add_data_func ("/record/sigterm", GINT_TO_POINTER (SIGTERM), test_signal);
+  g_test_add_func ("/record/options-of-other-protocols", test_options_of_other_protocols);
   g_test_add_func ("/record/killed-program", test_killed_program);
   g_test_add_func ("/record/until-the-end", test_until_the_end);
   return g_test_run ();
