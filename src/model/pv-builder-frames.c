@@ -7,6 +7,36 @@ edit_extent (PvBuilder *self)
 }
 
 void
+pv_builder_reset_frames (PvBuilder *self, guint32 thread)
+{
+  PvExtent *extent = edit_extent (self);
+
+  self->has_frame_marks = TRUE;
+  extent->frame_thread = thread;
+  extent->last_frame_end_ns = 0;
+  pv_table_set_length (&self->catalog.tables[PV_TABLE_FRAME_STARTS], 0);
+}
+
+void
+pv_builder_add_frame (PvBuilder *self, PvRange range)
+{
+  PvTable *starts = &self->catalog.tables[PV_TABLE_FRAME_STARTS];
+  PvExtent *extent = edit_extent (self);
+  gint64 start_ns = pv_clamp_time (range.start_ns);
+  gint64 end_ns = MAX (pv_clamp_time (range.end_ns), start_ns);
+
+  if (starts->length > 0)
+    {
+      start_ns = MAX (start_ns, *pv_table_row (starts, gint64, starts->length - 1));
+      end_ns = MAX (end_ns, extent->last_frame_end_ns);
+    }
+  pv_table_append (starts, &start_ns);
+  extent->last_frame_end_ns = end_ns;
+  pv_builder_cover_time (self, start_ns);
+  pv_builder_cover_time (self, end_ns);
+}
+
+void
 pv_builder_mark_frame (PvBuilder *self, guint32 thread, gint64 time_ns)
 {
   PvTable *starts = &self->catalog.tables[PV_TABLE_FRAME_STARTS];
@@ -16,9 +46,7 @@ pv_builder_mark_frame (PvBuilder *self, guint32 thread, gint64 time_ns)
   if (!self->has_frame_marks)
     {
       /* Marks overrule what was guessed from zone names. */
-      self->has_frame_marks = TRUE;
-      extent->frame_thread = thread;
-      pv_table_set_length (starts, 0);
+      pv_builder_reset_frames (self, thread);
     }
   else
     {

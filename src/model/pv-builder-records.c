@@ -171,6 +171,12 @@ pv_builder_rename_site (PvBuilder *self, guint32 site, const char *name)
 }
 
 void
+pv_builder_set_site_group (PvBuilder *self, guint32 site, const char *group)
+{
+  ((PvSite *) edit (self, PV_TABLE_SITES, site))->group = intern_string (self, group);
+}
+
+void
 pv_builder_set_process_name (PvBuilder *self, guint32 process, const char *name)
 {
   ((PvProcess *) edit (self, PV_TABLE_PROCESSES, process))->name = intern_string (self, name);

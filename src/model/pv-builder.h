@@ -38,6 +38,7 @@ guint32 pv_builder_find_thread (const PvBuilder *self, gint64 system_id);
 
 /* For a name that arrives late: what has been added under SITE changes too. */
 void pv_builder_rename_site (PvBuilder *self, guint32 site, const char *name);
+void pv_builder_set_site_group (PvBuilder *self, guint32 site, const char *group);
 void pv_builder_set_process_name (PvBuilder *self, guint32 process, const char *name);
 void pv_builder_set_process_sort_index (PvBuilder *self, guint32 process, gint64 sort_index);
 void pv_builder_set_thread_name (PvBuilder *self, guint32 thread, const char *name);
@@ -63,6 +64,10 @@ void pv_builder_settle_runs (PvBuilder *self, gint64 before_ns);
 /* A frame boundary, in time order. THREAD may be PV_NONE. With no marks at all, the first
  * thread with an outermost zone named "Frame", in any letter case, gives the frames. */
 void pv_builder_mark_frame (PvBuilder *self, guint32 thread, gint64 time_ns);
+/* For a source whose frames are zones, in place of marks. Resetting removes all frames. A frame
+ * that is added lasts until the next one starts, and none starts before the previous one. */
+void pv_builder_reset_frames (PvBuilder *self, guint32 thread);
+void pv_builder_add_frame (PvBuilder *self, PvRange range);
 
 void pv_builder_add_gap (PvBuilder *self, const PvGap *gap);
 void pv_builder_add_flow (PvBuilder *self, const PvFlow *flow);
