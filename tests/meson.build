@@ -11,7 +11,7 @@ test_env = environment({
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   'XDG_RUNTIME_DIR': meson.current_build_dir(),
   'LC_ALL': 'C.UTF-8',
-  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'lsan.supp',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',
 })
 
 subdir('support')

@@ -181,7 +181,7 @@ judge_match (Rows *self, const PvMatch *match)
   describe (&row, match, means);
 
   if (match->is_idle)
-    row.change.is_waiting = TRUE;
+    row.change.is_waiting = row.change.is_idle = TRUE;
   else
     weigh_waiting (self, &row, before, after);
   if (judge == &self->lone)
@@ -216,12 +216,12 @@ pv_change_rows_new (const PvRunSet *runs, PvRowsKind kind, double threshold, dou
   return rows;
 }
 
-/* Where noise cannot be told, every difference in work is as much a change as a new zone is. */
+/* Where noise cannot be told, every difference but an idle zone's counts as a change. */
 static gboolean
 has_changed (const PvChange *change)
 {
   if (change->verdict == PV_VERDICT_INCONCLUSIVE)
-    return change->low == PV_AMOUNT_UNKNOWN && !change->is_waiting;
+    return change->low == PV_AMOUNT_UNKNOWN && !change->is_idle;
   return change->verdict != PV_VERDICT_SAME;
 }
 

@@ -59,6 +59,7 @@ typedef struct
   gint64 per_call[PV_N_SIDES]; /* PV_AMOUNT_UNKNOWN with no calls */
   PvVerdict verdict;
   gboolean is_waiting; /* its change is time spent waiting, which the overall verdict leaves out */
+  gboolean is_idle;    /* its name marks it as waiting */
 } PvChange;
 
 /* Laid out as PvCallNode is: level by level, the outermost zones first. */

@@ -1,4 +1,5 @@
 #include "analysis/pv-comparison.h"
+#include "model/pv-builder.h"
 #include "model/pv-error.h"
 #include "support/pv-simulated-game.h"
 
@@ -232,6 +233,36 @@ test_preempted_work (void)
     }
 }
 
+static PvSnapshot *
+new_function_trace (gint64 work_ns, gint64 sleep_ns)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  guint32 thread =
+      pv_builder_intern_thread (builder, pv_builder_intern_process (builder, "1"), "1");
+  guint32 track = pv_builder_intern_track (builder, PV_TRACK_ZONES, thread, 0);
+
+  pv_builder_begin (builder, track, 0,
+                    pv_builder_intern_site (builder, &(PvSite){ .name = "solve" }));
+  pv_builder_end (builder, track, work_ns, NULL);
+  pv_builder_begin (builder, track, work_ns,
+                    pv_builder_intern_site (builder, &(PvSite){ .name = "usleep" }));
+  pv_builder_end (builder, track, work_ns + sleep_ns, NULL);
+  return pv_builder_finish (builder);
+}
+
+static void
+test_blocking_calls_are_idle (void)
+{
+  g_autoptr (PvSnapshot) before = new_function_trace (1000, 50000);
+  g_autoptr (PvSnapshot) after = new_function_trace (3000, 90000);
+  g_autoptr (PvComparison) comparison =
+      pv_comparison_new (&(PvCompareRun){ before, NULL }, 1, &(PvCompareRun){ after, NULL }, 1,
+                         &PV_COMPARE_OPTIONS_DEFAULT, NULL, NULL);
+
+  g_assert_cmpstr (get_top (comparison)->name, ==, "solve");
+  g_assert_cmpint (pv_comparison_get_summary (comparison)->work.change, ==, 2000);
+}
+
 static void
 test_thin_regression (void)
 {
@@ -413,5 +444,6 @@ main (int argc, char **argv)
   g_test_add_func ("/comparison/groups", test_groups);
   g_test_add_func ("/comparison/paths", test_paths);
   g_test_add_func ("/comparison/refusals", test_refusals);
+  g_test_add_func ("/comparison/blocking-calls", test_blocking_calls_are_idle);
   return g_test_run ();
 }
