@@ -17,6 +17,7 @@ live_sources = files(
   'pv-receiver.c',
   'pv-remotery-source.c',
   'pv-request-queue.c',
+  'pv-socket-meter.c',
   'pv-source.c',
   'pv-web-socket.c',
 )

@@ -3,6 +3,7 @@ live_tests = [
   'connection',
   'demo-launcher',
   'recording',
+  'remotery-source',
 ]
 
 subject_exe = executable('subject', 'subject.c', dependencies: [profviewer_static_dep, threads_dep],

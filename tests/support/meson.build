@@ -2,6 +2,7 @@ support_sources = files(
   'pv-cli-runner.c',
   'pv-describe-track.c',
   'pv-random-capture.c',
+  'pv-remotery-server.c',
   'pv-scratch.c',
   'pv-simulated-game.c',
   'pv-snapshot-dump.c',
