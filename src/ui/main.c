@@ -1,8 +1,17 @@
+#include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <locale.h>
 
 #include "pv-config.h"
 #include "ui/pv-application.h"
+
+/* Quitting, unlike dying, lets the connections end in good order. */
+static gboolean
+signal_cb (gpointer application)
+{
+  g_application_quit (application);
+  return G_SOURCE_CONTINUE;
+}
 
 int
 main (int argc, char **argv)
@@ -15,5 +24,7 @@ main (int argc, char **argv)
   textdomain (GETTEXT_PACKAGE);
 
   application = pv_application_new ();
+  g_unix_signal_add (SIGINT, signal_cb, application);
+  g_unix_signal_add (SIGTERM, signal_cb, application);
   return g_application_run (G_APPLICATION (application), argc, argv);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "live/pv-source.h"
 #include "pv-config.h"
 #include "ui/origins/pv-file-origin.h"
 #include "ui/origins/pv-live-origin.h"
@@ -9,6 +10,7 @@
 
 #define EXIT_USAGE 2
 #define KEEP_RUNNING (-1)
+#define DISCONNECT_SECONDS 10
 
 struct _PvApplication
 {
@@ -20,6 +22,8 @@ G_DEFINE_FINAL_TYPE (PvApplication, pv_application, ADW_TYPE_APPLICATION)
 static const GOptionEntry options[] = {
   { "connect", 'c', 0, G_OPTION_ARG_STRING_ARRAY, NULL, N_ ("Connect to the program at ADDRESS"),
     N_ ("ADDRESS") },
+  { "protocol", 0, 0, G_OPTION_ARG_STRING, NULL,
+    N_ ("Speak the protocol NAME to the addresses given, and do not detect it"), N_ ("NAME") },
   { "compare", 0, 0, G_OPTION_ARG_NONE, NULL,
     N_ ("Compare two files or addresses: first the one before a change, then the one after"),
     NULL },
@@ -88,6 +92,17 @@ pv_application_startup (GApplication *application)
                                            shortcuts[i].accels);
 }
 
+/* Exiting in the middle of a request can kill the program that answers it. */
+static void
+pv_application_shutdown (GApplication *application)
+{
+  /* The closed windows leave the screen before the wait. */
+  gdk_display_flush (gdk_display_get_default ());
+  pv_connection_stop_all (DISCONNECT_SECONDS);
+
+  G_APPLICATION_CLASS (pv_application_parent_class)->shutdown (application);
+}
+
 static gboolean
 check_compared (GVariantDict *values)
 {
@@ -105,6 +120,28 @@ check_compared (GVariantDict *values)
   return FALSE;
 }
 
+/* NULL to detect it. */
+static const char *
+get_protocol (GVariantDict *values)
+{
+  const char *protocol = NULL;
+
+  g_variant_dict_lookup (values, "protocol", "&s", &protocol);
+  return g_strcmp0 (protocol, "auto") != 0 ? protocol : NULL;
+}
+
+static gboolean
+check_protocol (const char *protocol)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (protocol == NULL || pv_source_find (protocol, &error) != NULL)
+    return TRUE;
+
+  g_printerr ("profviewer: %s\n", error->message);
+  return FALSE;
+}
+
 /* Runs before a display is opened. */
 static int
 pv_application_handle_local_options (GApplication *application G_GNUC_UNUSED, GVariantDict *values)
@@ -117,6 +154,8 @@ pv_application_handle_local_options (GApplication *application G_GNUC_UNUSED, GV
       return EXIT_SUCCESS;
     }
   if (g_variant_dict_contains (values, "compare") && !check_compared (values))
+    return EXIT_USAGE;
+  if (!check_protocol (get_protocol (values)))
     return EXIT_USAGE;
 
   g_variant_dict_lookup (values, "connect", "^a&s", &addresses);
@@ -137,10 +176,10 @@ pv_application_handle_local_options (GApplication *application G_GNUC_UNUSED, GV
 
 /* A file that exists wins over an address of the same spelling. */
 static PvOrigin *
-origin_for_argument (const char *argument)
+origin_for_argument (const char *argument, const char *protocol)
 {
   if (!g_file_test (argument, G_FILE_TEST_EXISTS) && pv_address_is_explicit (argument))
-    return pv_live_origin_new (argument);
+    return pv_live_origin_new_for_protocol (argument, protocol);
 
   return pv_file_origin_new (argument);
 }
@@ -151,23 +190,25 @@ pv_application_command_line (GApplication *application, GApplicationCommandLine 
   GVariantDict *values = g_application_command_line_get_options_dict (command_line);
   PvWindow *window = pv_window_new (GTK_APPLICATION (application));
   gboolean compares = g_variant_dict_contains (values, "compare");
+  const char *protocol = get_protocol (values);
   g_autofree const char **arguments = NULL;
   g_autofree const char **addresses = NULL;
 
   g_variant_dict_lookup (values, G_OPTION_REMAINING, "^a&ay", &arguments);
   for (gsize i = 0; !compares && arguments != NULL && arguments[i] != NULL; i++)
-    pv_window_take_origin (window, origin_for_argument (arguments[i]));
+    pv_window_take_origin (window, origin_for_argument (arguments[i], protocol));
 
   g_variant_dict_lookup (values, "connect", "^a&s", &addresses);
   for (gsize i = 0; addresses != NULL && addresses[i] != NULL; i++)
-    pv_window_take_origin (window, pv_live_origin_new (addresses[i]));
+    pv_window_take_origin (window, pv_live_origin_new_for_protocol (addresses[i], protocol));
 
   if (g_variant_dict_contains (values, "demo"))
     pv_window_take_origin (window, pv_live_origin_new_for_demo ());
 
   if (compares && arguments != NULL)
-    pv_window_take_origins_to_compare (window, origin_for_argument (arguments[PV_SIDE_BEFORE]),
-                                       origin_for_argument (arguments[PV_SIDE_AFTER]));
+    pv_window_take_origins_to_compare (window,
+                                       origin_for_argument (arguments[PV_SIDE_BEFORE], protocol),
+                                       origin_for_argument (arguments[PV_SIDE_AFTER], protocol));
 
   gtk_window_present (GTK_WINDOW (window));
   return EXIT_SUCCESS;
@@ -179,6 +220,7 @@ pv_application_class_init (PvApplicationClass *klass)
   GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
 
   application_class->startup = pv_application_startup;
+  application_class->shutdown = pv_application_shutdown;
   application_class->handle_local_options = pv_application_handle_local_options;
   application_class->command_line = pv_application_command_line;
 }

@@ -13,6 +13,7 @@ ui_tests = [
   'inspector',
   'lanes',
   'linked-timelines',
+  'restart',
   'runner',
   'running-list',
   'search-bar',

@@ -188,6 +188,7 @@ test_program_goes_away (void)
 
   pv_demo_free (demo);
   wait_for_state (window, PV_ORIGIN_ENDED);
+  pv_test_click_text (window, "Stop Waiting");
   pv_test_click_text (window, "Reconnect");
   wait_for_state (window, PV_ORIGIN_FAILED);
   PV_WAIT_UNTIL (pv_test_find_text (window, "Connection Refused"));

@@ -1,6 +1,9 @@
 #include "ui/capture/pv-capture-tab.h"
 
+#include <glib/gi18n.h>
+
 #include "ui/capture/pv-capture-view.h"
+#include "ui/live/pv-live-bars.h"
 #include "ui/widgets/pv-focus-order.h"
 
 struct _PvCaptureTab
@@ -13,6 +16,7 @@ struct _PvCaptureTab
 
   GtkRevealer *banner;
   GtkLabel *banner_text;
+  GtkWidget *stop_waiting;
   PvSaveBar *save_bar;
   GtkStack *stack;
   AdwStatusPage *working;
@@ -46,11 +50,15 @@ show_work (PvCaptureTab *self, const PvOriginStatus *status)
 static void
 show_banner (PvCaptureTab *self, const PvOriginStatus *status)
 {
-  g_autofree char *markup =
-      g_markup_printf_escaped ("<b>%s</b>\u2002%s", status->heading, status->message);
+  g_autofree char *markup = g_markup_printf_escaped (
+      "<b>%s</b>\u2002%s", status->heading,
+      status->is_waiting ? _ (
+          "Waiting for the program to start again. Everything that was received is still here.")
+                         : status->message);
 
   if (status->state == PV_ORIGIN_FAILED)
     gtk_widget_add_css_class (GTK_WIDGET (self->banner), "failure");
+  gtk_widget_set_visible (self->stop_waiting, status->is_waiting);
   gtk_label_set_markup (self->banner_text, markup);
   gtk_revealer_set_reveal_child (self->banner, TRUE);
 }
@@ -96,6 +104,12 @@ dismiss_cb (PvCaptureTab *self)
   gtk_revealer_set_reveal_child (self->banner, FALSE);
 }
 
+static void
+stop_waiting_cb (PvCaptureTab *self)
+{
+  pv_origin_stop (self->origin);
+}
+
 PvCaptureTab *
 pv_capture_tab_new (PvOrigin *origin)
 {
@@ -103,6 +117,8 @@ pv_capture_tab_new (PvOrigin *origin)
 
   self->origin = g_object_ref (origin);
   self->editor = pv_editor_new (origin, self->save_bar);
+  if (PV_IS_LIVE_ORIGIN (origin))
+    gtk_box_prepend (GTK_BOX (self), pv_live_bars_new (PV_LIVE_ORIGIN (origin)));
   g_signal_connect_object (origin, "changed", G_CALLBACK (origin_changed_cb), self,
                            G_CONNECT_SWAPPED);
   origin_changed_cb (self);
@@ -188,6 +204,7 @@ pv_capture_tab_class_init (PvCaptureTabClass *klass)
                                                "/org/example/Profviewer/capture/pv-capture-tab.ui");
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, banner);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, banner_text);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, stop_waiting);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, save_bar);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, stack);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, working);
@@ -196,6 +213,7 @@ pv_capture_tab_class_init (PvCaptureTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, failed);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, retry);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_cb);
+  gtk_widget_class_bind_template_callback (widget_class, stop_waiting_cb);
 }
 
 static void

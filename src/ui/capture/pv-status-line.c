@@ -5,6 +5,7 @@
 #include "analysis/pv-notices.h"
 #include "analysis/pv-sums.h"
 #include "analysis/pv-units.h"
+#include "live/pv-protocol.h"
 
 #define LIVE_RATE_FRAMES 60
 #define NS_PER_SECOND 1e9
@@ -26,6 +27,7 @@ struct _PvStatusLine
   GtkLabel *summary;
   NoticeButton problems;
   NoticeButton scheduling;
+  NoticeButton protocol;
 };
 
 G_DEFINE_FINAL_TYPE (PvStatusLine, pv_status_line, GTK_TYPE_BOX)
@@ -149,6 +151,26 @@ show_notices (const NoticeButton *button, const char *label, const GArray *notic
                                 is_warning ? "dialog-warning-symbolic" : "emblem-ok-symbolic");
 }
 
+static void
+show_protocol (const NoticeButton *button, const PvSnapshot *snapshot)
+{
+  const char *id = pv_snapshot_get_property (snapshot, PV_PROPERTY_FORMAT);
+  const char *name = pv_protocol_get_name (id);
+  const char *limits = pv_protocol_get_limits (id);
+
+  gtk_widget_set_visible (button->button, name != NULL);
+  if (name == NULL || g_str_equal (gtk_label_get_text (button->label), name))
+    return;
+
+  gtk_label_set_text (button->label, name);
+  gtk_label_set_text (
+      button->explanation,
+      limits != NULL
+          ? limits
+          : _ ("Profviewer’s own protocol can provide everything that the window shows."));
+  gtk_image_set_from_icon_name (button->icon, "dialog-information-symbolic");
+}
+
 static guint
 find_open_zones_notice (const GArray *notices, const PvSnapshot *snapshot)
 {
@@ -201,6 +223,7 @@ update (PvStatusLine *self)
     show_summary (self, snapshot);
   show_notices (&self->problems, name_problems (notices, open_zones), notices, FALSE);
   show_notices (&self->scheduling, name_run_method (snapshot), notices, TRUE);
+  show_protocol (&self->protocol, snapshot);
 }
 
 GtkWidget *
@@ -262,6 +285,7 @@ pv_status_line_init (PvStatusLine *self)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->summary));
   add_notice_button (self, &self->problems);
   add_notice_button (self, &self->scheduling);
+  add_notice_button (self, &self->protocol);
   gtk_box_append (GTK_BOX (self),
                   g_object_new (GTK_TYPE_BUTTON, "label", _ ("Details"), "has-frame", FALSE,
                                 "tooltip-text", _ ("Capture Details (Ctrl+I)"), "action-name",

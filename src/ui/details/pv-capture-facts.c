@@ -5,6 +5,7 @@
 
 #include "analysis/pv-units.h"
 #include "formats/pv-decoder.h"
+#include "live/pv-protocol.h"
 #include "ui/origins/pv-file-origin.h"
 
 static void
@@ -72,8 +73,12 @@ add_sources (GArray *facts, PvCaptureTab *tab, const PvSnapshot *snapshot)
     add_file (facts, _ ("File"), path);
   for (gsize i = 0; added[i] != NULL; i++)
     add_file (facts, _ ("Added"), added[i]);
-  if (id != NULL)
+  if (path == NULL && pv_protocol_get_name (id) != NULL)
+    take_fact (facts, _ ("Protocol"), g_strdup (pv_protocol_get_name (id)));
+  else if (id != NULL)
     take_fact (facts, _ ("Format"), name_formats (id));
+  if (pv_protocol_get_limits (id) != NULL)
+    take_fact (facts, _ ("Limits"), g_strdup (pv_protocol_get_limits (id)));
   if (program != NULL)
     take_fact (facts, _ ("Program"), pv_format_name (program));
 }

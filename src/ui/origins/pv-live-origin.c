@@ -2,21 +2,70 @@
 
 #include <glib/gi18n.h>
 
-#include "live/pv-connection.h"
+#include "analysis/pv-units.h"
 #include "live/pv-demo-launcher.h"
+#include "live/pv-protocol.h"
 #include "ui/start/pv-recents.h"
 
 struct _PvLiveOrigin
 {
   PvOrigin parent_instance;
 
-  char *address; /* NULL for the demo */
-  GCancellable *launch;
+  char *address;  /* NULL for the demo */
+  char *protocol; /* NULL to detect it */
+  char *page;
+  gboolean is_light;
+  gboolean is_unbroken;
+
+  GCancellable *stop;
   PvDemo *demo;
   PvConnection *connection;
+  gboolean connects_anew; /* once the connection has finished */
+
+  guint run; /* counts from 1 */
+  char *program;
+  PvLiveOrigin *awaited; /* the next run, until it begins */
+  PvSnapshot *last_run;
+  char *last_title;
 };
 
 G_DEFINE_FINAL_TYPE (PvLiveOrigin, pv_live_origin, PV_TYPE_ORIGIN)
+
+static guint succeeded_signal;
+
+static void start (PvLiveOrigin *self, gboolean waits);
+
+/* Not started yet. */
+static PvLiveOrigin *
+create_next_run (PvLiveOrigin *self)
+{
+  PvLiveOrigin *next = g_object_new (PV_TYPE_LIVE_ORIGIN, NULL);
+
+  next->address = g_strdup (self->address);
+  next->protocol = g_strdup (self->protocol);
+  next->page = g_strdup (self->page);
+  next->is_light = self->is_light;
+  next->is_unbroken = self->is_unbroken;
+  next->run = self->program != NULL ? self->run + 1 : self->run;
+  return next;
+}
+
+static char *
+dup_numbered_title (PvLiveOrigin *self)
+{
+  /* Translators: %s is the name of a program that has been started several times. */
+  return g_strdup_printf (_ ("%s (run %u)"), self->program, self->run);
+}
+
+static void
+show_names (PvLiveOrigin *self, gboolean is_numbered)
+{
+  g_autofree char *address = pv_address_to_string (pv_connection_get_address (self->connection));
+  g_autofree char *numbered = dup_numbered_title (self);
+
+  pv_origin_set_names (PV_ORIGIN (self), is_numbered ? numbered : self->program,
+                       g_str_equal (self->program, address) ? NULL : address);
+}
 
 static void
 begin_receiving (PvLiveOrigin *self, PvSnapshot *snapshot)
@@ -25,8 +74,8 @@ begin_receiving (PvLiveOrigin *self, PvSnapshot *snapshot)
   g_autofree char *address = pv_address_to_string (pv_connection_get_address (self->connection));
   const char *program = pv_snapshot_get_property (snapshot, PV_PROPERTY_PROGRAM);
 
-  if (program != NULL && *program != '\0')
-    pv_origin_set_names (origin, program, address);
+  self->program = g_strdup (program != NULL && *program != '\0' ? program : address);
+  show_names (self, self->run > 1);
   if (self->address != NULL)
     pv_recents_add (pv_recents_get_default (), PV_RECENT_ADDRESS, address);
 
@@ -48,36 +97,128 @@ updated_cb (PvLiveOrigin *self)
 }
 
 static void
-state_changed_cb (PvLiveOrigin *self)
+hand_over (PvLiveOrigin *self, PvLiveOrigin *next)
+{
+  if (self->program != NULL)
+    show_names (self, TRUE);
+  g_signal_emit (self, succeeded_signal, 0, next);
+}
+
+/* Returns the run that was waited for, or NULL. */
+static PvLiveOrigin *
+end_waiting (PvLiveOrigin *self)
+{
+  PvLiveOrigin *awaited = g_steal_pointer (&self->awaited);
+
+  if (awaited != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (awaited, self);
+      pv_origin_set_waiting (PV_ORIGIN (self), FALSE);
+    }
+  return awaited;
+}
+
+static void
+awaited_changed_cb (PvLiveOrigin *self)
+{
+  const PvOriginStatus *status = pv_origin_get_status (PV_ORIGIN (self->awaited));
+  g_autoptr (PvLiveOrigin) next = NULL;
+
+  if (status->state == PV_ORIGIN_WORKING)
+    return;
+
+  next = end_waiting (self);
+  if (status->state == PV_ORIGIN_LIVE)
+    hand_over (self, next);
+  else
+    pv_origin_set_state (PV_ORIGIN (self), status->state, status->heading, status->message);
+}
+
+static void
+begin_waiting (PvLiveOrigin *self)
+{
+  g_autofree char *title = dup_numbered_title (self);
+
+  self->awaited = create_next_run (self);
+  g_free (self->awaited->protocol);
+  self->awaited->protocol = g_strdup (pv_connection_get_protocol (self->connection));
+  self->awaited->last_run = pv_snapshot_ref (pv_connection_get_snapshot (self->connection));
+  self->awaited->last_title = pv_format_name (title);
+  pv_origin_set_waiting (PV_ORIGIN (self), TRUE);
+
+  start (self->awaited, TRUE);
+  g_signal_connect_object (self->awaited, "changed", G_CALLBACK (awaited_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  awaited_changed_cb (self);
+}
+
+/* A peer that sent something wrong is still there, and would only send it again. */
+static gboolean
+has_gone_away (PvLiveOrigin *self)
+{
+  const GError *error = pv_connection_get_error (self->connection);
+
+  return pv_connection_get_state (self->connection) == PV_CONNECTION_ENDED
+         || g_error_matches (error, PV_LIVE_ERROR, PV_LIVE_ERROR_LOST)
+         || g_error_matches (error, PV_LIVE_ERROR, PV_LIVE_ERROR_REFUSED);
+}
+
+static void
+show_end (PvLiveOrigin *self)
 {
   PvOrigin *origin = PV_ORIGIN (self);
   const GError *error = pv_connection_get_error (self->connection);
   gboolean has_ended = pv_connection_get_state (self->connection) == PV_CONNECTION_ENDED;
+  PvSnapshot *snapshot = pv_connection_get_snapshot (self->connection);
 
-  if (!pv_connection_is_finished (self->connection))
-    return;
-
-  g_clear_pointer (&self->demo, pv_demo_free);
   pv_document_set_live (pv_origin_get_document (origin), FALSE);
+  if (self->is_unbroken && snapshot != NULL)
+    pv_document_set_visible_range (pv_origin_get_document (origin),
+                                   pv_snapshot_get_range (snapshot));
   if (error != NULL)
     pv_origin_set_state (origin, PV_ORIGIN_FAILED, pv_live_error_get_title (error), error->message);
   else
     pv_origin_set_state (origin, PV_ORIGIN_ENDED,
                          has_ended ? _ ("The Program Ended") : _ ("Disconnected"),
-                         pv_connection_get_snapshot (self->connection) != NULL
-                             ? _ ("Everything that was received is still here.")
-                             : _ ("Nothing was received."));
+                         snapshot != NULL ? _ ("Everything that was received is still here.")
+                                          : _ ("Nothing was received."));
 }
 
 static void
-connect_to (PvLiveOrigin *self, const PvAddress *address)
+state_changed_cb (PvLiveOrigin *self)
+{
+  if (!pv_connection_is_finished (self->connection))
+    return;
+
+  g_clear_pointer (&self->demo, pv_demo_free);
+  show_end (self);
+  if (self->connects_anew)
+    {
+      g_autoptr (PvOrigin) next = pv_origin_repeat (PV_ORIGIN (self));
+
+      hand_over (self, PV_LIVE_ORIGIN (next));
+    }
+  else if (self->address != NULL && self->program != NULL
+           && !g_cancellable_is_cancelled (self->stop) && has_gone_away (self))
+    begin_waiting (self);
+}
+
+static void
+connect_to (PvLiveOrigin *self, const PvAddress *address, gboolean waits)
 {
   PvOrigin *origin = PV_ORIGIN (self);
   g_autoptr (GError) error = NULL;
   g_autofree char *text = pv_address_to_string (address);
+  PvConnectionOptions options = {
+    .protocol = self->protocol,
+    .waits_for_program = waits,
+    .page = self->page,
+    .categories = self->is_light ? "light" : "standard",
+    .is_continuous = !self->is_unbroken,
+  };
 
   pv_origin_set_names (origin, text, NULL);
-  self->connection = pv_connection_new (address, NULL, &error);
+  self->connection = pv_connection_new (address, &options, &error);
   if (self->connection == NULL)
     {
       pv_origin_set_state (origin, PV_ORIGIN_FAILED, _ ("Could Not Connect"), error->message);
@@ -91,20 +232,34 @@ connect_to (PvLiveOrigin *self, const PvAddress *address)
   pv_origin_set_state (origin, PV_ORIGIN_WORKING, _ ("Connecting…"), text);
 }
 
+static void
+start (PvLiveOrigin *self, gboolean waits)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PvAddress) parsed = pv_address_parse_with_port (
+      self->address, pv_protocol_get_usual_port (self->protocol), &error);
+
+  pv_origin_set_names (PV_ORIGIN (self), self->address, NULL);
+  if (parsed != NULL)
+    connect_to (self, parsed, waits);
+  else
+    pv_origin_set_state (PV_ORIGIN (self), PV_ORIGIN_FAILED, _ ("Not an Address"), error->message);
+}
+
 PvOrigin *
 pv_live_origin_new (const char *address)
 {
+  return pv_live_origin_new_for_protocol (address, NULL);
+}
+
+PvOrigin *
+pv_live_origin_new_for_protocol (const char *address, const char *protocol)
+{
   PvLiveOrigin *self = g_object_new (PV_TYPE_LIVE_ORIGIN, NULL);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (PvAddress) parsed = pv_address_parse (address, &error);
 
   self->address = g_strdup (address);
-  pv_origin_set_names (PV_ORIGIN (self), address, NULL);
-  if (parsed != NULL)
-    connect_to (self, parsed);
-  else
-    pv_origin_set_state (PV_ORIGIN (self), PV_ORIGIN_FAILED, _ ("Not an Address"), error->message);
-
+  self->protocol = g_strdup (protocol);
+  start (self, FALSE);
   return PV_ORIGIN (self);
 }
 
@@ -116,7 +271,7 @@ launched_cb (GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
 
   self->demo = pv_demo_launch_finish (result, &error);
   if (self->demo != NULL)
-    connect_to (self, pv_demo_get_address (self->demo));
+    connect_to (self, pv_demo_get_address (self->demo), FALSE);
   else
     pv_origin_set_state (PV_ORIGIN (self), PV_ORIGIN_FAILED, _ ("Could Not Start the Demo"),
                          error->message);
@@ -129,27 +284,81 @@ pv_live_origin_new_for_demo (void)
 
   pv_origin_set_names (PV_ORIGIN (self), _ ("Demo"), NULL);
   pv_origin_set_state (PV_ORIGIN (self), PV_ORIGIN_WORKING, _ ("Starting the Demo…"), NULL);
-  pv_demo_launch_async (NULL, self->launch, launched_cb, g_object_ref (self));
+  pv_demo_launch_async (NULL, self->stop, launched_cb, g_object_ref (self));
   return PV_ORIGIN (self);
+}
+
+PvConnection *
+pv_live_origin_get_connection (PvLiveOrigin *self)
+{
+  return self->connection;
+}
+
+gboolean
+pv_live_origin_is_receiving (PvLiveOrigin *self)
+{
+  return self->connection != NULL && !pv_connection_is_finished (self->connection)
+         && !g_cancellable_is_cancelled (self->stop);
+}
+
+PvTracing
+pv_live_origin_get_tracing (PvLiveOrigin *self)
+{
+  return (PvTracing){ self->page, self->is_light, self->is_unbroken };
+}
+
+void
+pv_live_origin_change_tracing (PvLiveOrigin *self, PvTracing tracing)
+{
+  g_autofree char *old_page = self->page;
+
+  self->page = g_strdup (tracing.page);
+  self->is_light = tracing.is_light;
+  self->is_unbroken = tracing.is_unbroken;
+
+  /* A browser makes one recording at a time. */
+  pv_origin_stop (PV_ORIGIN (self));
+  self->connects_anew = TRUE;
+}
+
+PvSnapshot *
+pv_live_origin_get_last_run (PvLiveOrigin *self, const char **title)
+{
+  if (title != NULL)
+    *title = self->last_title;
+  return self->last_run;
 }
 
 static void
 pv_live_origin_stop (PvOrigin *origin)
 {
   PvLiveOrigin *self = PV_LIVE_ORIGIN (origin);
+  g_autoptr (PvLiveOrigin) awaited = end_waiting (self);
+  gboolean was_receiving = pv_live_origin_is_receiving (self);
 
-  g_cancellable_cancel (self->launch);
-  if (self->connection != NULL)
-    pv_connection_stop (self->connection);
+  self->connects_anew = FALSE;
+  g_cancellable_cancel (self->stop);
+  if (!was_receiving)
+    return;
+
+  pv_connection_stop (self->connection);
+  g_signal_emit_by_name (self, "changed");
 }
 
 static PvOrigin *
 pv_live_origin_repeat (PvOrigin *origin)
 {
   PvLiveOrigin *self = PV_LIVE_ORIGIN (origin);
+  PvLiveOrigin *next;
 
-  return self->address != NULL ? pv_live_origin_new (self->address)
-                               : pv_live_origin_new_for_demo ();
+  if (self->address == NULL)
+    return pv_live_origin_new_for_demo ();
+
+  /* Some programs serve one viewer at a time. */
+  pv_origin_stop (origin);
+  next = create_next_run (self);
+  start (next, FALSE);
+  return PV_ORIGIN (next);
 }
 
 static void
@@ -159,7 +368,13 @@ pv_live_origin_finalize (GObject *object)
 
   g_clear_object (&self->connection);
   g_clear_pointer (&self->demo, pv_demo_free);
-  g_object_unref (self->launch);
+  g_object_unref (self->stop);
+  g_clear_object (&self->awaited);
+  g_clear_pointer (&self->last_run, pv_snapshot_unref);
+  g_free (self->last_title);
+  g_free (self->program);
+  g_free (self->page);
+  g_free (self->protocol);
   g_free (self->address);
 
   G_OBJECT_CLASS (pv_live_origin_parent_class)->finalize (object);
@@ -171,10 +386,14 @@ pv_live_origin_class_init (PvLiveOriginClass *klass)
   G_OBJECT_CLASS (klass)->finalize = pv_live_origin_finalize;
   PV_ORIGIN_CLASS (klass)->stop = pv_live_origin_stop;
   PV_ORIGIN_CLASS (klass)->repeat = pv_live_origin_repeat;
+
+  succeeded_signal = g_signal_new ("succeeded", PV_TYPE_LIVE_ORIGIN, G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 1, PV_TYPE_ORIGIN);
 }
 
 static void
 pv_live_origin_init (PvLiveOrigin *self)
 {
-  self->launch = g_cancellable_new ();
+  self->stop = g_cancellable_new ();
+  self->run = 1;
 }

@@ -84,6 +84,13 @@ pv_origin_set_fraction (PvOrigin *self, double fraction)
   g_signal_emit (self, changed_signal, 0);
 }
 
+void
+pv_origin_set_waiting (PvOrigin *self, gboolean is_waiting)
+{
+  edit_status (self)->is_waiting = is_waiting;
+  g_signal_emit (self, changed_signal, 0);
+}
+
 static void
 pv_origin_finalize (GObject *object)
 {

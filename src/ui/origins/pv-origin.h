@@ -24,7 +24,8 @@ typedef struct
   char *location; /* its folder or address */
   char *heading;  /* what is happening, or what went wrong */
   char *message;
-  double fraction; /* of the work; 0 when unknown */
+  double fraction;     /* of the work; 0 when unknown */
+  gboolean is_waiting; /* for a program that has gone away to start again */
 } PvOriginStatus;
 
 #define PV_TYPE_ORIGIN (pv_origin_get_type ())
@@ -40,7 +41,7 @@ struct _PvOriginClass
 
 PvDocument *pv_origin_get_document (PvOrigin *self);
 const PvOriginStatus *pv_origin_get_status (PvOrigin *self);
-/* Cancels or disconnects. What has arrived stays. */
+/* Cancels, disconnects, or ends the waiting. What has arrived stays. */
 void pv_origin_stop (PvOrigin *self);
 /* A new origin that tries the same file or program again. */
 PvOrigin *pv_origin_repeat (PvOrigin *self);
@@ -50,3 +51,4 @@ void pv_origin_set_names (PvOrigin *self, const char *title, const char *locatio
 void pv_origin_set_state (PvOrigin *self, PvOriginState state, const char *heading,
                           const char *message);
 void pv_origin_set_fraction (PvOrigin *self, double fraction);
+void pv_origin_set_waiting (PvOrigin *self, gboolean is_waiting);

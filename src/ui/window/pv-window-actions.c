@@ -48,6 +48,13 @@ compare_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUS
 }
 
 static void
+compare_last_run_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                     gpointer self)
+{
+  pv_window_compare_with_last_run (self);
+}
+
+static void
 update_comparison_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
                       gpointer self)
 {
@@ -173,6 +180,7 @@ pv_window_init_actions (PvWindow *self)
     { .name = "add", .activate = add_cb },
     { .name = "export", .activate = export_cb },
     { .name = "compare", .activate = compare_cb },
+    { .name = "compare-last-run", .activate = compare_last_run_cb },
     { .name = "update-comparison", .activate = update_comparison_cb },
     { .name = "details", .activate = details_cb },
     { .name = "ask-address", .activate = ask_address_cb },
@@ -197,6 +205,15 @@ pv_window_init_actions (PvWindow *self)
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
 }
 
+static gboolean
+has_last_run (PvCaptureTab *tab)
+{
+  PvOrigin *origin = pv_capture_tab_get_origin (tab);
+
+  return PV_IS_LIVE_ORIGIN (origin)
+         && pv_live_origin_get_last_run (PV_LIVE_ORIGIN (origin), NULL) != NULL;
+}
+
 void
 pv_window_update_actions (PvWindow *self)
 {
@@ -217,6 +234,8 @@ pv_window_update_actions (PvWindow *self)
   g_simple_action_set_enabled (get_action (self, "retry"), document != NULL && !is_live);
   g_simple_action_set_enabled (get_action (self, "update-comparison"),
                                pv_window_can_update_comparison (self));
+  g_simple_action_set_enabled (get_action (self, "compare-last-run"),
+                               has_data && has_last_run (pv_window_get_capture_tab (self)));
   g_simple_action_set_enabled (get_action (self, "pause"), is_live);
   g_simple_action_set_enabled (get_action (self, "follow"), is_live);
   g_simple_action_set_enabled (get_action (self, "disconnect"), is_live);

@@ -1,6 +1,7 @@
 /* The tabs of comparisons, and the ways to open one. */
 #include "ui/compare/pv-compare-dialog.h"
 #include "ui/compare/pv-side-names.h"
+#include "ui/origins/pv-live-origin.h"
 #include "ui/window/pv-window-private.h"
 
 static void
@@ -45,6 +46,17 @@ pv_window_take_origins_to_compare (PvWindow *self, PvOrigin *before, PvOrigin *a
   pv_window_take_origin (self, before);
   pv_window_take_origin (self, after);
   add_tab (self, pv_compare_tab_new_for_origins (before, after));
+}
+
+void
+pv_window_compare_with_last_run (PvWindow *self)
+{
+  PvOrigin *origin = pv_capture_tab_get_origin (pv_window_get_capture_tab (self));
+  const char *last_title;
+  PvCompareRun last = { pv_live_origin_get_last_run (PV_LIVE_ORIGIN (origin), &last_title), NULL };
+  PvCompareRun run = { pv_document_get_newest_snapshot (pv_origin_get_document (origin)), NULL };
+
+  pv_window_show_comparison (self, &last, last_title, &run, pv_origin_get_status (origin)->title);
 }
 
 PvCompareTab *

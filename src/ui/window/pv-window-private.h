@@ -56,6 +56,8 @@ void pv_window_init_closing (PvWindow *self);
 
 /* pv-window-compare.c */
 void pv_window_ask_to_compare (PvWindow *self);
+/* Only for a selected tab that has a last run. */
+void pv_window_compare_with_last_run (PvWindow *self);
 gboolean pv_window_can_update_comparison (PvWindow *self);
 /* Gives the selected comparison what its captures have received since. */
 void pv_window_update_comparison (PvWindow *self);

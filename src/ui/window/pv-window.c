@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "ui/origins/pv-live-origin.h"
 #include "ui/start/pv-address-entry.h"
 #include "ui/start/pv-recent-list.h"
 #include "ui/start/pv-start-page.h"
@@ -85,10 +86,26 @@ selected_page_cb (PvWindow *self)
 
   g_signal_group_set_target (self->document_signals,
                              tab != NULL ? pv_capture_tab_get_document (tab) : NULL);
+  if (page != NULL)
+    adw_tab_page_set_needs_attention (page, FALSE);
   pv_window_update_search (self);
   gtk_stack_set_visible_child_name (self->stack, page != NULL ? "tabs" : "start");
   pv_window_update_header (self);
   gtk_widget_grab_focus (page != NULL ? adw_tab_page_get_child (page) : self->start_page);
+}
+
+/* NULL for a tab that is on its way out. */
+static AdwTabPage *
+find_page (PvWindow *self, PvCaptureTab *tab)
+{
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    {
+      AdwTabPage *page = adw_tab_view_get_nth_page (self->tabs, i);
+
+      if (adw_tab_page_get_child (page) == GTK_WIDGET (tab))
+        return page;
+    }
+  return NULL;
 }
 
 static void
@@ -103,13 +120,17 @@ origin_changed_cb (PvCaptureTab *tab, PvOrigin *origin)
   const char *icon_name = icon_names[status->state];
   g_autoptr (GIcon) icon = icon_name != NULL ? g_themed_icon_new (icon_name) : NULL;
   g_autofree char *tooltip = g_markup_escape_text (status->location, -1);
+  AdwTabPage *page;
 
-  if (self == NULL)
+  /* A window that is being destroyed stops its tabs' origins. */
+  if (self == NULL || self->document_signals == NULL)
+    return;
+  page = find_page (self, tab);
+  if (page == NULL)
     return;
 
-  g_object_set (adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab)), "title", status->title,
-                "tooltip", tooltip, "icon", icon, "loading", status->state == PV_ORIGIN_WORKING,
-                NULL);
+  g_object_set (page, "title", status->title, "tooltip", tooltip, "icon", icon, "loading",
+                status->state == PV_ORIGIN_WORKING || status->is_waiting, NULL);
   pv_window_update_header (self);
 }
 
@@ -129,15 +150,31 @@ pv_window_new (GtkApplication *application)
   return g_object_new (PV_TYPE_WINDOW, "application", application, NULL);
 }
 
-void
-pv_window_take_origin (PvWindow *self, PvOrigin *origin)
+static AdwTabPage *insert_tab (PvWindow *self, PvOrigin *origin, int position);
+
+/* The next run comes to the front only for a user who is looking at the last one. */
+static void
+succeeded_cb (PvCaptureTab *tab, PvOrigin *next)
+{
+  PvWindow *self = PV_WINDOW (gtk_widget_get_root (GTK_WIDGET (tab)));
+  AdwTabPage *last = find_page (self, tab);
+  AdwTabPage *page = insert_tab (self, next, adw_tab_view_get_page_position (self->tabs, last) + 1);
+
+  if (adw_tab_page_get_selected (last))
+    adw_tab_view_set_selected_page (self->tabs, page);
+  else
+    adw_tab_page_set_needs_attention (page, TRUE);
+}
+
+static AdwTabPage *
+insert_tab (PvWindow *self, PvOrigin *origin, int position)
 {
   PvCaptureTab *tab = pv_capture_tab_new (origin);
+  AdwTabPage *page = adw_tab_view_insert (self->tabs, GTK_WIDGET (tab), position);
 
-  gtk_popover_popdown (self->recent_popover);
-  gtk_popover_popdown (self->address_popover);
-  adw_tab_view_set_selected_page (self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (tab)));
-
+  if (PV_IS_LIVE_ORIGIN (origin))
+    g_signal_connect_object (origin, "succeeded", G_CALLBACK (succeeded_cb), tab,
+                             G_CONNECT_SWAPPED);
   g_signal_connect_object (origin, "changed", G_CALLBACK (origin_changed_cb), tab,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (pv_capture_tab_get_save_bar (tab), "changed",
@@ -145,6 +182,16 @@ pv_window_take_origin (PvWindow *self, PvOrigin *origin)
   g_signal_connect_object (pv_capture_tab_get_editor (tab), "failed",
                            G_CALLBACK (pv_window_show_error), self, G_CONNECT_SWAPPED);
   origin_changed_cb (tab, origin);
+  return page;
+}
+
+void
+pv_window_take_origin (PvWindow *self, PvOrigin *origin)
+{
+  gtk_popover_popdown (self->recent_popover);
+  gtk_popover_popdown (self->address_popover);
+  adw_tab_view_set_selected_page (self->tabs,
+                                  insert_tab (self, origin, adw_tab_view_get_n_pages (self->tabs)));
   g_object_unref (origin);
 }
 
