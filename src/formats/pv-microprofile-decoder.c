@@ -1,13 +1,82 @@
+/* A saved microprofile dump, which is one capture page. */
 #include "formats/pv-microprofile-decoder.h"
 
 #include <glib/gi18n.h>
 
-static gboolean
-detect (G_GNUC_UNUSED const guint8 *head, G_GNUC_UNUSED gsize length)
+#include "formats/pv-line-reader.h"
+#include "formats/pv-microprofile-stitcher.h"
+#include "model/pv-error.h"
+
+typedef struct
 {
-  return FALSE;
+  PvBuilder *builder;
+  PvMicroprofilePage *page;
+} Decoder;
+
+static gboolean
+begins_data (const PvLine *line)
+{
+  return g_str_equal (g_strstrip (line->text), "//EBEGIN");
 }
 
-const PvFormat pv_format_microprofile = { .id = "microprofile",
-                                          .name = N_ ("microprofile capture"),
-                                          .detect = detect };
+static gboolean
+detect (const guint8 *head, gsize length)
+{
+  return pv_lines_any (head, length, begins_data);
+}
+
+static gpointer
+create (PvBuilder *builder, G_GNUC_UNUSED const PvDecoderOptions *options)
+{
+  Decoder *self = g_new (Decoder, 1);
+
+  *self = (Decoder){ builder, pv_microprofile_page_new () };
+  return self;
+}
+
+static void
+free_decoder (gpointer state)
+{
+  pv_microprofile_page_free (((Decoder *) state)->page);
+  g_free (state);
+}
+
+static gboolean
+feed (gpointer state, const guint8 *bytes, gsize length, GError **error)
+{
+  return pv_microprofile_page_feed (((Decoder *) state)->page, bytes, length, error);
+}
+
+static gboolean
+finish (gpointer state, GError **error)
+{
+  Decoder *self = state;
+  g_autoptr (PvMicroprofileStitcher) stitcher = pv_microprofile_stitcher_new (self->builder);
+  gboolean is_complete;
+
+  if (!pv_microprofile_page_finish (self->page, error))
+    return FALSE;
+  is_complete = pv_microprofile_page_is_complete (self->page);
+  if (pv_microprofile_stitcher_add_page (stitcher, self->page, 0) == 0)
+    {
+      g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY,
+                           is_complete
+                               ? _ ("The microprofile capture has no frames")
+                               : _ ("The microprofile capture is cut off before its first frame"));
+      return FALSE;
+    }
+  pv_microprofile_stitcher_finish (stitcher);
+  if (!is_complete)
+    pv_builder_count_irregular (self->builder, PV_IRREGULAR_CUT_OFF, 1);
+  return TRUE;
+}
+
+const PvFormat pv_format_microprofile = {
+  .id = "microprofile",
+  .name = N_ ("microprofile capture"),
+  .detect = detect,
+  .create = create,
+  .feed = feed,
+  .finish = finish,
+  .free = free_decoder,
+};

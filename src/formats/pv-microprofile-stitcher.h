@@ -18,10 +18,10 @@ void pv_microprofile_stitcher_set_frame_limit (PvMicroprofileStitcher *self, gui
 
 /* Adds the frames of PAGE that are new, and returns their number. ELAPSED_NS is the time since the
  * previous page was received: it sizes the gap when the two share no frames, and tells apart
- * overlaps that fit equally well. Pages must share three frames to be joined. */
+ * overlaps that fit equally well. */
 guint pv_microprofile_stitcher_add_page (PvMicroprofileStitcher *self,
                                          const PvMicroprofilePage *page, gint64 elapsed_ns);
-/* All that were added so far. */
+/* The frames of the capture so far, where a gap counts as one. */
 guint64 pv_microprofile_stitcher_get_n_frames (const PvMicroprofileStitcher *self);
 /* Adds what was held back. Call once, before pv_builder_finish(). */
 void pv_microprofile_stitcher_finish (PvMicroprofileStitcher *self);

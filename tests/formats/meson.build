@@ -9,6 +9,7 @@ formats_tests = [
   'json-reader',
   'line-reader',
   'merge',
+  'microprofile',
   'o3de',
   'reports',
   'sched',
