@@ -11,6 +11,8 @@ formats_tests = [
   'merge',
   'microprofile',
   'o3de',
+  'remotery-log',
+  'remotery',
   'reports',
   'sched',
   'stream-decoder',
