@@ -104,6 +104,12 @@ pv_microprofile_data_clear (PvMicroprofileData *self)
   g_free (self->switch_threads);
 }
 
+gboolean
+pv_microprofile_data_has_groups_off (const PvMicroprofileData *self)
+{
+  return self->events->len == 0 && self->frames->len + self->n_empty_frames > 0;
+}
+
 static gboolean
 skip (char **at, const char *text)
 {
@@ -347,6 +353,8 @@ read_frame (PvMicroprofileData *self, char *at)
   /* A program that has run fewer frames than were asked for sends empty ones first. */
   if (frames->len > 0 || frame.end_ns > frame.start_ns)
     g_array_append_val (frames, frame);
+  else
+    self->n_empty_frames++;
   self->n_framed_events = self->events->len;
   return TRUE;
 }

@@ -46,6 +46,7 @@ typedef struct
   GArray *counters;   /* of PvMicroprofileCounter, by id */
   GPtrArray *threads; /* their names */
   guint64 n_malformed;
+  guint n_empty_frames; /* those of zero length that came first, and are left out */
 
   /* Lists of double, as the page has them: times are milliseconds. */
   GArray *thread_is_gpu;
@@ -72,6 +73,9 @@ void pv_microprofile_data_clear (PvMicroprofileData *self);
 gboolean pv_microprofile_data_read_statement (PvMicroprofileData *self, char *line);
 
 const PvMicroprofileData *pv_microprofile_page_get_data (const PvMicroprofilePage *self);
+
+/* With all groups off there are no events, and a program may not even time its frames. */
+gboolean pv_microprofile_data_has_groups_off (const PvMicroprofileData *self);
 
 /* FALSE for a time that no page can have. */
 gboolean pv_microprofile_convert_time (double time_ms, gint64 *time_ns);

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/pv-line-reader.h"
+#include "formats/pv-microprofile-data.h"
 #include "formats/pv-microprofile-stitcher.h"
 #include "model/pv-error.h"
 
@@ -47,26 +48,32 @@ feed (gpointer state, const guint8 *bytes, gsize length, GError **error)
   return pv_microprofile_page_feed (((Decoder *) state)->page, bytes, length, error);
 }
 
+static const char *
+explain_no_frames (const PvMicroprofilePage *page)
+{
+  if (!pv_microprofile_page_is_complete (page))
+    return _ ("The microprofile capture is cut off before its first frame");
+  if (pv_microprofile_data_has_groups_off (pv_microprofile_page_get_data (page)))
+    return _ ("The microprofile capture is empty because all groups were off. Call "
+              "MicroProfileSetEnableAllGroups(true) in the program, then save a new dump");
+  return _ ("The microprofile capture has no frames");
+}
+
 static gboolean
 finish (gpointer state, GError **error)
 {
   Decoder *self = state;
   g_autoptr (PvMicroprofileStitcher) stitcher = pv_microprofile_stitcher_new (self->builder);
-  gboolean is_complete;
 
   if (!pv_microprofile_page_finish (self->page, error))
     return FALSE;
-  is_complete = pv_microprofile_page_is_complete (self->page);
   if (pv_microprofile_stitcher_add_page (stitcher, self->page, 0) == 0)
     {
-      g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY,
-                           is_complete
-                               ? _ ("The microprofile capture has no frames")
-                               : _ ("The microprofile capture is cut off before its first frame"));
+      g_set_error_literal (error, PV_ERROR, PV_ERROR_EMPTY, explain_no_frames (self->page));
       return FALSE;
     }
   pv_microprofile_stitcher_finish (stitcher);
-  if (!is_complete)
+  if (!pv_microprofile_page_is_complete (self->page))
     pv_builder_count_irregular (self->builder, PV_IRREGULAR_CUT_OFF, 1);
   return TRUE;
 }

@@ -36,7 +36,7 @@ struct PvMicroprofileStitcher
   gint64 longest_page_ns;
   guint32 process;
   guint32 frame_thread;
-  gboolean has_groups_off;
+  gboolean had_groups_off;
 };
 
 PvMicroprofileStitcher *
@@ -171,7 +171,9 @@ add_counter (PvMicroprofileStitcher *self, const PvMicroprofileSlice *slice,
 
   if (counter->history == NULL)
     {
-      pv_builder_add_sample (self->builder, latest.track, slice->range.end_ns, latest.value);
+      pv_builder_add_sample (
+          self->builder, latest.track,
+          get_frame (slice->data, slice->end_frame - 1)->start_ns + slice->shift_ns, latest.value);
       return;
     }
   for (guint i = slice->first_frame; i < slice->end_frame; i++)
@@ -255,7 +257,6 @@ static void
 add_slice (PvMicroprofileStitcher *self, PvMicroprofileSlice *slice)
 {
   const PvMicroprofileData *data = slice->data;
-  gboolean has_groups_off = data->events->len == 0;
 
   slice->shift_ns = self->end_ns - get_frame (data, slice->first_frame)->start_ns;
   slice->range =
@@ -266,13 +267,18 @@ add_slice (PvMicroprofileStitcher *self, PvMicroprofileSlice *slice)
   pv_microprofile_switches_add (self->switches, slice);
   add_counters (self, slice);
   pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, data->n_malformed);
-
-  if (has_groups_off != self->has_groups_off)
-    pv_builder_set_property (self->builder, PV_PROPERTY_GROUPS_OFF,
-                             has_groups_off ? "true" : "false");
-  self->has_groups_off = has_groups_off;
   self->end_ns = MIN (slice->range.end_ns, PV_MAX_TIME_NS);
   self->waited_ns = 0;
+}
+
+static void
+update_groups_off (PvMicroprofileStitcher *self, const PvMicroprofileData *data)
+{
+  if (pv_microprofile_data_has_groups_off (data))
+    pv_builder_set_property (self->builder, PV_PROPERTY_GROUPS_OFF, "true");
+  else if (self->had_groups_off && data->events->len > 0)
+    pv_builder_set_property (self->builder, PV_PROPERTY_GROUPS_OFF, "false");
+  self->had_groups_off |= pv_microprofile_data_has_groups_off (data);
 }
 
 guint
@@ -285,6 +291,7 @@ pv_microprofile_stitcher_add_page (PvMicroprofileStitcher *self, const PvMicropr
   guint n_new;
 
   self->waited_ns = MIN (pv_add_saturated (self->waited_ns, MAX (elapsed_ns, 0)), PV_MAX_TIME_NS);
+  update_groups_off (self, slice.data);
   if (n_frames == 0 || self->n_frames >= self->frame_limit)
     return 0;
   self->longest_page_ns = MAX (self->longest_page_ns, page_ns);

@@ -15,6 +15,7 @@
   "S.TimerInfo[0] = MakeTimer(0, \"a\", 0, '#3080c0','#184060', -nan, 0);\n"                       \
   "S.TimerInfo[1] = MakeTimer(1, \"b\", 0, '#000000','#000000', 0, 0);\n"                          \
   "S.ThreadNames = ['it's',];\nS.ISGPU = [0,];\nS.ThreadIds = [7,];\n"
+#define EMPTY_FRAME "S.Frames[0] = MakeFrame(0, 0, 0, 0, 0);\n"
 #define ONE_FRAME "S.Frames[0] = MakeFrame(0, 0, 0.000010, 0, 0);\n"
 
 static GString *
@@ -349,6 +350,7 @@ test_garbage (void)
     { "<html>\n", PV_ERROR_UNKNOWN_FORMAT, "no microprofile capture" },
     { HEADER, PV_ERROR_EMPTY, "cut off" },
     { HEADER "//EEND\n", PV_ERROR_EMPTY, "no frames" },
+    { HEADER EMPTY_FRAME "//EEND\n", PV_ERROR_EMPTY, "groups were off" },
     { "//EBEGIN\r\nS.ts_0_0 = [1,x];\r\n", PV_ERROR_INVALID, "line 2" },
     { HEADER "S.ti_0_0 = [1];\n", PV_ERROR_INVALID, "line 8" },
     { HEADER "S.Frames[0] = MakeFrame(0, 0, 1e300);\n", PV_ERROR_INVALID, "line 8" },
@@ -407,11 +409,28 @@ test_mismatches (void)
 static void
 test_young_program_with_groups_off (void)
 {
-  g_autoptr (PvSnapshot) snapshot =
-      decode_valid (HEADER "S.Frames[0] = MakeFrame(0, 0, 0, 0, 0);\n" ONE_FRAME "//EEND\n");
+  g_autoptr (PvSnapshot) snapshot = decode_valid (HEADER EMPTY_FRAME ONE_FRAME "//EEND\n");
 
   g_assert_cmpuint (pv_snapshot_get_n_frames (snapshot), ==, 1);
   g_assert_cmpstr (pv_snapshot_get_property (snapshot, PV_PROPERTY_GROUPS_OFF), ==, "true");
+}
+
+static void
+test_groups_turned_on (void)
+{
+  g_autoptr (GString) text = read_recording ("4.0", ".txt");
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  g_autoptr (PvMicroprofileStitcher) stitcher = pv_microprofile_stitcher_new (builder);
+  g_autoptr (PvSnapshot) before = NULL;
+  g_autoptr (PvSnapshot) after = NULL;
+
+  g_assert_cmpuint (stitch (stitcher, HEADER EMPTY_FRAME "//EEND\n", 0), ==, 0);
+  before = pv_builder_publish (builder);
+  g_assert_cmpuint (stitch (stitcher, text->str, 900 * MS), ==, 30);
+  after = pv_builder_finish (builder);
+  g_assert_cmpstr (pv_snapshot_get_property (before, PV_PROPERTY_GROUPS_OFF), ==, "true");
+  g_assert_cmpstr (pv_snapshot_get_property (after, PV_PROPERTY_GROUPS_OFF), ==, "false");
+  g_assert_cmpuint (pv_snapshot_get_n_frames (after), ==, 30);
 }
 
 static void
@@ -459,6 +478,7 @@ main (int argc, char **argv)
   g_test_add_func ("/microprofile/damage", test_damage);
   g_test_add_func ("/microprofile/mismatches", test_mismatches);
   g_test_add_func ("/microprofile/young-program", test_young_program_with_groups_off);
+  g_test_add_func ("/microprofile/groups-turned-on", test_groups_turned_on);
   g_test_add_func ("/microprofile/markers", test_markers);
   g_test_add_func ("/microprofile/context-switches", test_context_switches);
   g_test_add_func ("/microprofile/stitch", test_stitch);
