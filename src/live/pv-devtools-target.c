@@ -180,23 +180,15 @@ choose_page (PvReceiver *receiver, GPtrArray *pages, GError **error)
   return page;
 }
 
-static gboolean
-fits_request_line (const char *path)
-{
-  for (const char *at = path; *at != '\0'; at++)
-    if (!g_ascii_isgraph (*at))
-      return FALSE;
-  return *path == '/';
-}
-
-/* The URL's host is ignored: we connect only to where the user said. */
+/* The URL's host is ignored: we connect only to where the user said. The path comes back
+ * percent-encoded, and so fits a request line. */
 static char *
 dup_socket_path (PvReceiver *receiver, JsonObject *target, GError **error)
 {
   const char *url = get_text (target, "webSocketDebuggerUrl");
   g_autoptr (GUri) uri = g_uri_parse (url, G_URI_FLAGS_ENCODED, NULL);
 
-  if (uri != NULL && fits_request_line (g_uri_get_path (uri)))
+  if (uri != NULL && *g_uri_get_path (uri) == '/')
     return g_strdup (g_uri_get_path (uri));
 
   /* An endpoint that takes one client at a time withholds the URL while it has one. */

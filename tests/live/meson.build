@@ -2,6 +2,8 @@ live_tests = [
   'address',
   'connection',
   'demo-launcher',
+  'devtools-faults',
+  'devtools',
   'recording',
   'remotery-source',
 ]
