@@ -13,6 +13,7 @@ ui_tests = [
   'inspector',
   'lanes',
   'linked-timelines',
+  'remotery-bar',
   'restart',
   'runner',
   'running-list',

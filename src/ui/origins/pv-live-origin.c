@@ -67,14 +67,25 @@ show_names (PvLiveOrigin *self, gboolean is_numbered)
                        g_str_equal (self->program, address) ? NULL : address);
 }
 
+static char *
+name_program (const PvSnapshot *snapshot, const char *address)
+{
+  const char *program = pv_snapshot_get_property (snapshot, PV_PROPERTY_PROGRAM);
+  const char *page = pv_snapshot_get_property (snapshot, PV_PROPERTY_PAGE);
+  gsize title_length = page != NULL ? strcspn (page, "\t") : 0;
+
+  if (title_length > 0)
+    return g_strndup (page, title_length);
+  return g_strdup (program != NULL && *program != '\0' ? program : address);
+}
+
 static void
 begin_receiving (PvLiveOrigin *self, PvSnapshot *snapshot)
 {
   PvOrigin *origin = PV_ORIGIN (self);
   g_autofree char *address = pv_address_to_string (pv_connection_get_address (self->connection));
-  const char *program = pv_snapshot_get_property (snapshot, PV_PROPERTY_PROGRAM);
 
-  self->program = g_strdup (program != NULL && *program != '\0' ? program : address);
+  self->program = name_program (snapshot, address);
   show_names (self, self->run > 1);
   if (self->address != NULL)
     pv_recents_add (pv_recents_get_default (), PV_RECENT_ADDRESS, address);

@@ -188,7 +188,7 @@ explain_emptiness (PvFlamePage *self, const PvSnapshot *snapshot)
                             _ ("No zone takes any time in the selected range and threads."));
   else
     pv_empty_pane_set_text (self->empty, _ ("No Zones"),
-                            _ ("Mark the program’s work with PV_ZONE to see it measured here."));
+                            _ ("The work that the program marks as zones is measured here."));
 }
 
 static void

@@ -113,7 +113,7 @@ explain_emptiness (PvStatsPage *self)
                             _ ("Select another range or other threads."));
   else
     pv_empty_pane_set_text (self->empty, _ ("No Zones"),
-                            _ ("Mark the program’s work with PV_ZONE to see it measured here."));
+                            _ ("The work that the program marks as zones is measured here."));
 }
 
 static gpointer

@@ -63,7 +63,7 @@ update_status (PvTimelineView *self)
                   _ ("The profiler had recorded no calls when it wrote this file."), NULL);
   else if (is_live)
     g_object_set (self->status, "title", _ ("Waiting for Zones"), "description",
-                  _ ("Zones appear here as soon as the program runs instrumented code."), NULL);
+                  _ ("Zones appear here as soon as the program sends them."), NULL);
   else
     g_object_set (
         self->status, "title", _ ("No Zones"), "description",
