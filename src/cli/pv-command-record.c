@@ -146,16 +146,16 @@ updated_cb (PvConnection *connection, Recording *recording)
     pv_console_show_progress (_ ("Recording %s (Ctrl+C stops)"), capture);
 }
 
-/* No signal cuts the end short: a DevTools endpoint sends everything only now, and leaving in the
- * middle of a reply kills a microprofile program. */
+/* No signal cuts the end short: a DevTools endpoint sends everything only now, and every
+ * source needs its turn to leave the program unharmed. */
 static gboolean
 stop_cb (gpointer data)
 {
   Recording *recording = data;
 
   if (recording->is_stopping)
-    pv_console_say ("%s", _ ("Waiting for the program’s last answer. Leaving sooner could harm it "
-                             "or lose the recording. If it is paused, resume it."));
+    pv_console_say ("%s", _ ("Waiting for the program’s last answer. Leaving sooner could "
+                             "lose the recording."));
   else
     pv_console_show_progress ("%s", _ ("Finishing…"));
 
