@@ -4,6 +4,7 @@ live_tests = [
   'demo-launcher',
   'devtools-faults',
   'devtools',
+  'network',
   'recording',
   'remotery-source',
 ]
