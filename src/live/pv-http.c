@@ -1,10 +1,14 @@
 #include "live/pv-http.h"
 
 #include <math.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <string.h>
 
 #define MAX_HEAD_BYTES 16384
 #define STATUS_PREFIX "HTTP/"
+#define KEEPALIVE_SECONDS 5
+#define KEEPALIVE_PROBES 3
 
 /* Takes CAUSE. */
 static gboolean
@@ -14,6 +18,8 @@ fail_with_cause (PvReceiver *receiver, GError *cause, PvLiveError otherwise, GEr
     pv_receiver_fail (receiver, PV_LIVE_ERROR_REFUSED, NULL, error);
   else if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
     pv_receiver_fail (receiver, PV_LIVE_ERROR_SILENT, NULL, error);
+  else if (g_error_matches (cause, G_TLS_ERROR, G_TLS_ERROR_BAD_CERTIFICATE))
+    pv_receiver_fail (receiver, PV_LIVE_ERROR_UNTRUSTED, NULL, error);
   else
     pv_receiver_fail (receiver, otherwise, cause->message, error);
 
@@ -59,6 +65,20 @@ pv_http_free (PvHttp *self)
   g_object_unref (self->stream);
   soup_message_headers_unref (self->headers);
   g_free (self);
+}
+
+/* A program at a breakpoint says nothing for as long as it likes, but its kernel still answers.
+ * So the kernel is the watchdog for a machine that has gone. */
+void
+pv_http_watch_for_loss (PvHttp *self)
+{
+  GSocket *tcp = g_socket_connection_get_socket (self->stream);
+
+  g_socket_set_timeout (tcp, 0);
+  g_socket_set_keepalive (tcp, TRUE);
+  g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPIDLE, KEEPALIVE_SECONDS, NULL);
+  g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPINTVL, KEEPALIVE_SECONDS, NULL);
+  g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPCNT, KEEPALIVE_PROBES, NULL);
 }
 
 /* Byte by byte, so that what follows the head stays in the socket. Stops early at what cannot

@@ -20,6 +20,9 @@ void pv_http_free (PvHttp *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvHttp, pv_http_free)
 
+/* Lifts the time limit on reading: only a machine that has gone is then an error. */
+void pv_http_watch_for_loss (PvHttp *self);
+
 /* Writes REQUEST in one piece, and reads the head of the reply and no further. */
 gboolean pv_http_send (PvHttp *self, const char *request, GError **error);
 /* NULL when the body is longer than MAX_BYTES, in chunks, or cannot be read. */

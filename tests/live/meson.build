@@ -5,6 +5,8 @@ live_tests = [
   'devtools-faults',
   'devtools',
   'network',
+  'microprofile-replies',
+  'microprofile',
   'recording',
   'remotery-source',
 ]
@@ -12,10 +14,25 @@ live_tests = [
 subject_exe = executable('subject', 'subject.c', dependencies: [profviewer_static_dep, threads_dep],
                          override_options: test_options)
 
+live_env = test_env
+live_env.set('PV_CLI', cli_exe.full_path())
+live_peers = [subject_exe, demo_exe, cli_exe]
+
+microprofile_dep = dependency('microprofile', required: false, include_type: 'system')
+if microprofile_dep.found() and add_languages('cpp', required: false, native: false)
+  # It stands for somebody else's program, so sanitizers leave it alone.
+  microprofile_exe = executable('microprofile-subject', 'microprofile-subject.cpp',
+                                dependencies: microprofile_dep,
+                                cpp_args: '-fno-sanitize=all', link_args: '-fno-sanitize=all',
+                                override_options: test_options)
+  live_env.set('PV_MICROPROFILE_SUBJECT', microprofile_exe.full_path())
+  live_peers += microprofile_exe
+endif
+
 foreach name : live_tests
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'pv-live-test.c',
                dependencies: [support_dep, live_dep, analysis_dep], override_options: test_options),
-    suite: 'live', env: test_env, protocol: 'tap', timeout: 120, depends: [subject_exe, demo_exe],
+    suite: 'live', env: live_env, protocol: 'tap', timeout: 120, depends: live_peers,
   )
 endforeach
