@@ -52,7 +52,7 @@ fetch_list (PvReceiver *receiver, GError **error)
   if (http == NULL)
     return NULL;
 
-  host = pv_web_socket_dup_numeric_host (http);
+  host = pv_http_dup_numeric_host (http);
   request = g_strdup_printf ("GET /json/list HTTP/1.1\r\nHost: %s\r\n\r\n", host);
   if (!pv_http_send (http, request, error))
     return NULL;

@@ -146,6 +146,17 @@ pv_http_read_body (PvHttp *self, gsize max_bytes)
 }
 
 char *
+pv_http_dup_numeric_host (PvHttp *self)
+{
+  const PvAddress *address = pv_receiver_get_address (self->receiver);
+  g_autoptr (GSocketAddress) remote =
+      address->secure ? NULL : g_socket_connection_get_remote_address (self->stream, NULL);
+
+  return remote != NULL ? g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (remote))
+                        : pv_address_dup_authority (address);
+}
+
+char *
 pv_http_dup_random_key (void)
 {
   guint32 key[] = { g_random_int (), g_random_int (), g_random_int (), g_random_int () };

@@ -28,6 +28,9 @@ gboolean pv_http_send (PvHttp *self, const char *request, GError **error);
 /* NULL when the body is longer than MAX_BYTES, in chunks, or cannot be read. */
 GBytes *pv_http_read_body (PvHttp *self, gsize max_bytes);
 
+/* A Host header for debuggers, which refuse a name. Over TLS it is the name all the same, since a
+ * front end needs it. */
+char *pv_http_dup_numeric_host (PvHttp *self);
 /* A value for Sec-WebSocket-Key. */
 char *pv_http_dup_random_key (void);
 /* Explains a status that was not the expected one. Returns FALSE. */

@@ -3,18 +3,6 @@
 /* This bounds the nesting too, which json-glib does not. */
 #define MAX_VERSION_BYTES 4096
 
-/* Debuggers refuse a host name in the Host header, while a TLS front end needs it. */
-static char *
-dup_host (PvHttp *http)
-{
-  const PvAddress *address = pv_receiver_get_address (http->receiver);
-  g_autoptr (GSocketAddress) remote =
-      address->secure ? NULL : g_socket_connection_get_remote_address (http->stream, NULL);
-
-  return remote != NULL ? g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (remote))
-                        : pv_address_dup_authority (address);
-}
-
 static JsonObject *
 read_version (PvHttp *http)
 {
@@ -45,7 +33,7 @@ pv_probe_new (PvReceiver *receiver, GError **error)
 
   /* Remotery stops listening after a request with no key. With no space before the key and no
    * Upgrade header, microprofile and the debuggers see a plain GET. */
-  host = dup_host (http);
+  host = pv_http_dup_numeric_host (http);
   request = g_strdup_printf ("GET /json/version HTTP/1.1\r\n"
                              "Host: %s\r\n"
                              "Sec-WebSocket-Version: 13\r\n"

@@ -35,22 +35,11 @@ is_key_accepted (PvHttp *http, const char *key)
          == 0;
 }
 
-char *
-pv_web_socket_dup_numeric_host (PvHttp *http)
-{
-  const PvAddress *address = pv_receiver_get_address (http->receiver);
-  g_autoptr (GSocketAddress) remote =
-      address->secure ? NULL : g_socket_connection_get_remote_address (http->stream, NULL);
-
-  return remote != NULL ? g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (remote))
-                        : pv_address_dup_authority (address);
-}
-
 static gboolean
 shake_hands (PvHttp *http, const PvWebSocketOptions *options, GError **error)
 {
   const PvAddress *address = pv_receiver_get_address (http->receiver);
-  g_autofree char *host = options->wants_numeric_host ? pv_web_socket_dup_numeric_host (http)
+  g_autofree char *host = options->wants_numeric_host ? pv_http_dup_numeric_host (http)
                                                       : pv_address_dup_authority (address);
   g_autofree char *key = pv_http_dup_random_key ();
   g_autoptr (GString) request = g_string_new (NULL);

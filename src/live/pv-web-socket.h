@@ -16,7 +16,7 @@ typedef struct
   gpointer data;
 
   /* The rest are optional. */
-  gboolean wants_numeric_host; /* see pv_web_socket_dup_numeric_host() */
+  gboolean wants_numeric_host; /* see pv_http_dup_numeric_host() */
   /* Comes before any message. SOCKET lasts for the run, and a timer on the thread's default main
    * context may send on it, or close it to end the run in good order. */
   void (*opened_func) (SoupWebsocketConnection *socket, gpointer data);
@@ -29,7 +29,3 @@ typedef struct
  * Only a peer that does not close in good order is an error. Blocks the receiver's thread. */
 gboolean pv_web_socket_run (PvReceiver *receiver, const PvWebSocketOptions *options,
                             GError **error);
-
-/* A Host header for debuggers, which refuse a name. Over TLS it is the name all the same, since a
- * front end needs it. */
-char *pv_web_socket_dup_numeric_host (PvHttp *http);

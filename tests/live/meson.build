@@ -4,9 +4,9 @@ live_tests = [
   'demo-launcher',
   'devtools-faults',
   'devtools',
-  'network',
   'microprofile-replies',
   'microprofile',
+  'network',
   'recording',
   'remotery-source',
 ]

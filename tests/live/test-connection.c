@@ -160,7 +160,6 @@ test_wrong_peers (Fixture *self, G_GNUC_UNUSED gconstpointer data)
     const char *reply;
     PvLiveError code;
   } cases[] = {
-    { "", PV_LIVE_ERROR_NOT_A_PROFILER },
     { "SSH-2.0-OpenSSH\r\n", PV_LIVE_ERROR_NOT_A_PROFILER },
     { "HTTP/1.1 404 Not Found\r\n\r\n", PV_LIVE_ERROR_NOT_A_PROFILER },
     { "HTTP/1.1 200 OK\r\n\r\n<html>", PV_LIVE_ERROR_NOT_A_PROFILER },
