@@ -62,18 +62,15 @@ pv_trace_markers_consider (PvTraceMarkers *self, const PvJsonRecord *event, gint
 static PvSpanList *
 find_longest (GArray *lists, guint32 preferred)
 {
-  PvSpanList *longest = NULL;
+  PvSpanList *all = (PvSpanList *) (gpointer) lists->data;
+  guint32 longest = 0;
 
-  for (guint32 thread = 0; thread < lists->len; thread++)
-    {
-      PvSpanList *list = &g_array_index (lists, PvSpanList, thread);
-
-      if (thread == preferred && list->length > 0)
-        return list;
-      if (longest == NULL || list->length > longest->length)
-        longest = list;
-    }
-  return longest;
+  if (preferred < lists->len && all[preferred].length > 0)
+    return &all[preferred];
+  for (guint32 thread = 1; thread < lists->len; thread++)
+    if (all[thread].length > all[longest].length)
+      longest = thread;
+  return lists->len > 0 ? &all[longest] : NULL;
 }
 
 const PvSpanList *

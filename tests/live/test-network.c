@@ -158,8 +158,7 @@ assert_untrusted (const char *host, const Server *server)
 {
   g_autoptr (PvConnection) connection = connect_to (host, server);
 
-  g_assert_null (pv_test_wait_for_end (connection, PV_CONNECTION_FAILED));
-  g_assert_nonnull (strstr (pv_connection_get_error (connection)->message, "certificate"));
+  g_assert_null (pv_test_wait_for_failure (connection, PV_LIVE_ERROR_UNTRUSTED));
   g_assert_cmpuint (server->n_requests, ==, 0);
 }
 
