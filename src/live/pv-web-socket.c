@@ -6,8 +6,6 @@
 #include "live/pv-message-limit.h"
 
 #define ACCEPT_SUFFIX "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
-#define KEEPALIVE_SECONDS 5
-#define KEEPALIVE_PROBES 3
 
 typedef struct
 {
@@ -61,18 +59,6 @@ shake_hands (PvHttp *http, const PvWebSocketOptions *options, GError **error)
   if (http->status != SOUP_STATUS_SWITCHING_PROTOCOLS || !is_key_accepted (http, key))
     return pv_http_fail_with_status (http->receiver, http->status, error);
   return TRUE;
-}
-
-/* A program at a breakpoint says nothing for as long as it likes, but its kernel still answers.
- * So the kernel is the watchdog for a machine that has gone. */
-static void
-watch_for_loss (GSocket *tcp)
-{
-  g_socket_set_timeout (tcp, 0);
-  g_socket_set_keepalive (tcp, TRUE);
-  g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPIDLE, KEEPALIVE_SECONDS, NULL);
-  g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPINTVL, KEEPALIVE_SECONDS, NULL);
-  g_socket_set_option (tcp, IPPROTO_TCP, TCP_KEEPCNT, KEEPALIVE_PROBES, NULL);
 }
 
 /* A socket that is shut down while its window is full never opens it again, which would leave a
@@ -208,7 +194,7 @@ pv_web_socket_run (PvReceiver *receiver, const PvWebSocketOptions *options, GErr
     return FALSE;
 
   tcp = g_socket_connection_get_socket (http->stream);
-  watch_for_loss (tcp);
+  pv_http_watch_for_loss (http);
   socket = open_socket (http, &client);
   if (options->opened_func != NULL)
     options->opened_func (socket, options->data);

@@ -160,6 +160,7 @@ test_wrong_peers (Fixture *self, G_GNUC_UNUSED gconstpointer data)
     const char *reply;
     PvLiveError code;
   } cases[] = {
+    { "", PV_LIVE_ERROR_NOT_A_PROFILER },
     { "SSH-2.0-OpenSSH\r\n", PV_LIVE_ERROR_NOT_A_PROFILER },
     { "HTTP/1.1 404 Not Found\r\n\r\n", PV_LIVE_ERROR_NOT_A_PROFILER },
     { "HTTP/1.1 200 OK\r\n\r\n<html>", PV_LIVE_ERROR_NOT_A_PROFILER },
@@ -172,8 +173,15 @@ test_wrong_peers (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (cases); i++)
     {
+      const char *reply = cases[i / 2].reply;
+
+      /* These answers to the probe are microprofile's and Remotery's, and lead to another request.
+       */
+      if (i % 2 == 0 && (*reply == '\0' || g_str_has_prefix (reply, "HTTP/1.1 101")))
+        continue;
+
       start (self, (PvConnectionOptions){ .protocol = i % 2 == 0 ? "auto" : "profviewer" });
-      send_text (self, cases[i / 2].reply);
+      send_text (self, reply);
       g_clear_object (&self->peer);
       g_assert_null (pv_test_wait_for_failure (self->connection, cases[i / 2].code));
       g_assert_cmpint (g_socket_condition_check (self->listener, G_IO_IN), ==, 0);
