@@ -29,10 +29,15 @@ if microprofile_dep.found() and add_languages('cpp', required: false, native: fa
   live_peers += microprofile_exe
 endif
 
+# SoupServer leaks the sockets that it accepts, and suppressing that takes whole stacks.
+soup_server_env = live_env
+soup_server_env.append('ASAN_OPTIONS', 'fast_unwind_on_malloc=0')
+
 foreach name : live_tests
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'pv-live-test.c',
                dependencies: [support_dep, live_dep, analysis_dep], override_options: test_options),
-    suite: 'live', env: live_env, protocol: 'tap', timeout: 120, depends: live_peers,
+    env: name in ['devtools-faults', 'network'] ? soup_server_env : live_env,
+    suite: 'live', protocol: 'tap', timeout: 120, depends: live_peers,
   )
 endforeach

@@ -246,6 +246,9 @@ pv_test_click_times_at (gpointer widget, double x, double y, const char *n_click
   double frame_x;
   double frame_y;
 
+  /* A table makes its rows after one frame, and places them in the next. */
+  wait_for_frame (widget);
+  wait_for_frame (widget);
   g_assert_true (gtk_widget_translate_coordinates (widget, GTK_WIDGET (native), x, y, &x, &y));
   gtk_native_get_surface_transform (native, &frame_x, &frame_y);
   x_text = g_strdup_printf ("%d", (int) (x + frame_x));
