@@ -25,8 +25,9 @@ get_socket (const PvExchange *self)
 gboolean
 pv_exchange_write (PvExchange *self, const void *bytes, gsize length)
 {
-  return g_output_stream_write_all (g_io_stream_get_output_stream (G_IO_STREAM (self->http->stream)),
-                                    bytes, length, NULL, NULL, NULL);
+  return g_output_stream_write_all (
+      g_io_stream_get_output_stream (G_IO_STREAM (self->http->stream)), bytes, length, NULL, NULL,
+      NULL);
 }
 
 void

@@ -15,7 +15,8 @@ void pv_exchange_free (PvExchange *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvExchange, pv_exchange_free)
 
 /* Waits for more of the reply, head included, and appends up to about a megabyte to REPLY. FALSE at
- * its end, when the receiver is stopping, or at DEADLINE_US on the monotonic clock (-1 for none). */
+ * its end, when the receiver is stopping, or at DEADLINE_US on the monotonic clock (-1 for none).
+ */
 gboolean pv_exchange_read (PvExchange *self, GByteArray *reply, gint64 deadline_us);
 /* Whether the peer has closed the connection, or was lost. */
 gboolean pv_exchange_is_over (const PvExchange *self);

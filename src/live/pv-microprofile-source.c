@@ -60,8 +60,8 @@ static gboolean
 parse (Poller *self, GBytes *body, PvMicroprofilePage *page, PvLiveError if_no_capture,
        GError **error)
 {
-  gboolean is_sound =
-      pv_microprofile_page_feed (page, g_bytes_get_data (body, NULL), g_bytes_get_size (body), NULL);
+  gboolean is_sound = pv_microprofile_page_feed (page, g_bytes_get_data (body, NULL),
+                                                 g_bytes_get_size (body), NULL);
 
   if (!pv_microprofile_page_finish (page, NULL) && is_sound)
     return pv_receiver_fail (self->receiver, if_no_capture, NULL, error);
@@ -134,7 +134,8 @@ add_page (Poller *self, const PvMicroprofilePage *page, gint64 arrival_us)
   guint32 limit = pv_receiver_get_options (self->receiver)->limit_frames;
   gint64 elapsed_us = self->n_last_frames > 0 ? arrival_us - self->last_page_us : 0;
 
-  note_progress (self, pv_microprofile_stitcher_add_page (self->stitcher, page, elapsed_us * 1000) > 0);
+  note_progress (self,
+                 pv_microprofile_stitcher_add_page (self->stitcher, page, elapsed_us * 1000) > 0);
   if (limit > 0 && pv_microprofile_stitcher_get_n_frames (self->stitcher) >= limit)
     pv_receiver_stop_within (self->receiver, 0);
 
@@ -198,7 +199,9 @@ time_is_up_cb (G_GNUC_UNUSED gpointer data)
 static gboolean
 rest (Poller *self)
 {
-  double interval_us = self->frame_us > 0 ? CLAMP (self->frame_us * FRAMES_PER_POLL, MIN_INTERVAL_US, MAX_INTERVAL_US) : MAX_INTERVAL_US;
+  double interval_us = self->frame_us > 0 ? CLAMP (self->frame_us * FRAMES_PER_POLL,
+                                                   MIN_INTERVAL_US, MAX_INTERVAL_US)
+                                          : MAX_INTERVAL_US;
   g_autoptr (GSource) timer = g_timeout_source_new ((guint) (interval_us / 1000));
   gboolean goes_on = pv_receiver_poll (self->receiver);
 

@@ -19,8 +19,8 @@ set_up (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
   guint16 port;
 
   g_assert_true (g_file_get_contents (
-      g_test_get_filename (G_TEST_DIST, "data", "microprofile", "4.0.txt", NULL), &fixture->page, NULL,
-      NULL));
+      g_test_get_filename (G_TEST_DIST, "data", "microprofile", "4.0.txt", NULL), &fixture->page,
+      NULL, NULL));
   fixture->listener = pv_test_bind (&port);
   g_assert_true (g_socket_listen (fixture->listener, NULL));
   fixture->connection = pv_test_connect (port, &(PvConnectionOptions){ .silence_seconds = 60 });

@@ -35,8 +35,9 @@ assert_running (Subject *subject)
 static void
 start (Subject *subject, gconstpointer argument)
 {
-  subject->process = g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE,
-                                       NULL, g_getenv ("PV_MICROPROFILE_SUBJECT"), argument, NULL);
+  subject->process =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
+                        g_getenv ("PV_MICROPROFILE_SUBJECT"), argument, NULL);
   g_assert_nonnull (subject->process);
   subject->output = g_data_input_stream_new (g_subprocess_get_stdout_pipe (subject->process));
   assert_running (subject);
