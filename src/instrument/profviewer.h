@@ -22,16 +22,23 @@ extern "C"
    * overrides the fields. Later releases add fields at the end. */
   typedef struct
   {
-    size_t size;              /* sizeof (ProfviewerOptions) */
-    const char *program_name; /* default: the executable's name */
-    const char *listen;       /* as PROFVIEWER_LISTEN: "HOST:PORT" or "off" */
-    size_t ring_bytes;        /* each thread's buffer; default 8 MiB */
-    int64_t wait_ms;          /* how long to wait for a viewer; negative for no limit */
+    size_t size;                /* sizeof (ProfviewerOptions) */
+    const char *program_name;   /* default: the executable's name */
+    const char *listen;         /* as PROFVIEWER_LISTEN: "HOST:PORT" or "off" */
+    size_t ring_bytes;          /* each thread's buffer; default 8 MiB */
+    int64_t wait_ms;            /* how long to wait for a viewer; negative for no limit */
+    const char *token;          /* as PROFVIEWER_TOKEN */
+    const char *output;         /* as PROFVIEWER_OUTPUT */
+    size_t history_bytes;       /* the flight recorder's limit; default 32 MiB */
+    int64_t history_frames;     /* its other limit, up to 14,400; default 600; negative for none */
+    int64_t trigger_ns;         /* the frames around one that takes longer go to a file */
+    int64_t trigger_frames;     /* how many on each side of it; default 30 */
+    const char *trigger_prefix; /* of those files, to which "-FRAME.pvstream" is added */
   } ProfviewerOptions;
 
 #define PROFVIEWER_OPTIONS_INIT                                                                    \
   {                                                                                                \
-    sizeof (ProfviewerOptions), NULL, NULL, 0, 0                                                   \
+    sizeof (ProfviewerOptions), NULL, NULL, 0, 0, NULL, NULL, 0, 0, 0, 0, NULL                     \
   }
 
   /* A place in the source. It must be static and writable. The strings are copied at its first
@@ -69,6 +76,16 @@ extern "C"
 
   /* The port that the endpoint listens on, or 0 if there is none. */
   PROFVIEWER_API int profviewer_get_port (void);
+
+  /* Each writes a file on the library's thread, and returns 0 or a negative errno. The first takes
+   * the next whole frame; the others take everything between them. */
+  PROFVIEWER_API int profviewer_capture_frame (const char *path);
+  PROFVIEWER_API int profviewer_capture_begin (const char *path);
+  PROFVIEWER_API int profviewer_capture_end (void);
+
+  /* These may be called at any moment. A zone that has begun is always ended. */
+  PROFVIEWER_API void profviewer_set_enabled (int enabled);
+  PROFVIEWER_API void profviewer_set_group_enabled (const char *group, int enabled);
 
   /* What the macros call. Strings are copied. */
   PROFVIEWER_API void profviewer_zone_begin (ProfviewerSite *site);

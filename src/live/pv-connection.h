@@ -49,6 +49,8 @@ typedef enum
   PV_REQUEST_CONSOLE,       /* the text goes to the program's console */
   PV_REQUEST_FRAME_THREAD,  /* the roots of the thread with this source id become the frames */
   PV_REQUEST_ENABLE_GROUPS, /* turns on every group of the program's profiler */
+  PV_REQUEST_SWITCH_ON,     /* profiling of the group that the text names, or as a whole for NULL */
+  PV_REQUEST_SWITCH_OFF,
 } PvRequestKind;
 
 #define PV_TYPE_CONNECTION (pv_connection_get_type ())

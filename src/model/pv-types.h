@@ -237,3 +237,9 @@ typedef struct
 /* A browser's pages, a line each with the title, a tab and the URL; and the one that is traced. */
 #define PV_PROPERTY_PAGES "pages"
 #define PV_PROPERTY_PAGE "page"
+/* "on" or "off": under this key for profiling as a whole, and with ":GROUP" after it for a group.
+ */
+#define PV_PROPERTY_SWITCH "switch"
+/* What one zone costs the profiled program, and the CPU time of its profiler's own thread. */
+#define PV_PROPERTY_ZONE_COST_PS "zone-cost-ps"
+#define PV_PROPERTY_PROFILER_CPU_NS "profiler-cpu-ns"

@@ -17,6 +17,11 @@
  *   RUNS        (thread core start_ns duration_ns flags)*
  *   WATERMARK   time_ns                            no later run starts before this time
  *   SCHEDULING  thread method refusal errno        thread 0 is the process; others are exceptions
+ *   SWITCH      enabled color group:string         profiling as a whole when the group is empty
+ *   OVERHEAD    time_ns zone_cost_ps cpu_ns        the library thread's CPU time since its start
+ *   ALIVE       time_ns                            open zones last at least until this time
+ *   SKIP        from_ns to_ns                      this viewer was too slow: open zones end at
+ *                                                  from_ns, and those open at to_ns begin again
  *   GOODBYE     time_ns                            a stream that ends without it was cut off
  *
  *   event = head ...    head is delta_ns << 2 | tag, from the previous event or from base_ns
@@ -27,6 +32,10 @@
  *       COUNTER  site value:f64
  *       MESSAGE  text:string
  *       DROP     count duration_ns                 lost in the duration_ns before this event
+ *       VALUE    value:f64                         attached to the innermost open zone
+ *       TEXT     text:string                       the same
+ *       COUNTED  site count                        events that take no time, under that zone
+ *       MISTAKE  kind site                         the site is 0 when it is not known
  *
  * A thread's events never go back in time, and no END lacks its BEGIN. A viewer that joins late
  * gets the zones that are already open as ordinary BEGINs, with their true times.
@@ -70,6 +79,10 @@ typedef enum
   PV_WIRE_RECORD_WATERMARK = 7,
   PV_WIRE_RECORD_SCHEDULING = 8,
   PV_WIRE_RECORD_GOODBYE = 9,
+  PV_WIRE_RECORD_SWITCH = 10,
+  PV_WIRE_RECORD_OVERHEAD = 11,
+  PV_WIRE_RECORD_ALIVE = 12,
+  PV_WIRE_RECORD_SKIP = 13,
 } PvWireRecord;
 
 /* Tag 3 is an error. */
@@ -86,7 +99,18 @@ typedef enum
   PV_WIRE_EVENT_COUNTER = 2,
   PV_WIRE_EVENT_MESSAGE = 3,
   PV_WIRE_EVENT_DROP = 4,
+  PV_WIRE_EVENT_VALUE = 5,
+  PV_WIRE_EVENT_TEXT = 6,
+  PV_WIRE_EVENT_COUNTED = 7,
+  PV_WIRE_EVENT_MISTAKE = 8,
 } PvWireEvent;
+
+typedef enum
+{
+  PV_WIRE_MISTAKE_STRAY_END = 1,
+  PV_WIRE_MISTAKE_OPEN_AT_EXIT = 2, /* comes just before the END that the library adds */
+  PV_WIRE_MISTAKE_TOO_DEEP = 3,     /* one for each zone that was left out */
+} PvWireMistake;
 
 /* A run's flags: how it ended in the low two bits, then single bits. */
 typedef enum
