@@ -9,6 +9,7 @@ instrument_sources = files(
   'pvi-events.c',
   'pvi-http.c',
   'pvi-listener.c',
+  'pvi-overhead.c',
   'pvi-records.c',
   'pvi-runs.c',
   'pvi-server.c',
