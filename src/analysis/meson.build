@@ -30,6 +30,7 @@ analysis_sources = files(
   'pv-name-calls.c',
   'pv-notices.c',
   'pv-overall-verdict.c',
+  'pv-overhead.c',
   'pv-path-changes.c',
   'pv-preemption.c',
   'pv-report-table.c',

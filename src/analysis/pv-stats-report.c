@@ -5,6 +5,7 @@
 #include "analysis/pv-cores.h"
 #include "analysis/pv-frames.h"
 #include "analysis/pv-json-writer.h"
+#include "analysis/pv-overhead.h"
 #include "analysis/pv-report-table.h"
 #include "analysis/pv-scheduling-report.h"
 #include "analysis/pv-stats.h"
@@ -83,6 +84,24 @@ add_json_frame_times (JsonBuilder *json, const PvFrameStats *frames)
   pv_json_add_integer (json, "slowest_percent_ns", frames->slowest_percent_ns);
   json_builder_add_double_value (json_builder_set_member_name (json, "low_1_percent_fps"),
                                  pv_frame_stats_get_low_fps (frames));
+  json_builder_end_object (json);
+}
+
+static void
+add_json_overhead (JsonBuilder *json, const PvSnapshot *snapshot)
+{
+  PvOverhead overhead;
+
+  if (!pv_overhead_measure (snapshot, &overhead))
+    return;
+  pv_json_begin_object (json, "overhead");
+  pv_json_add_integer (json, "zone_cost_ps", overhead.zone_cost_ps);
+  if (pv_snapshot_get_n_frames (snapshot) > 0)
+    {
+      pv_json_add_integer (json, "per_frame_ns", overhead.per_frame_ns);
+      pv_json_add_integer (json, "zones_per_frame_ns", overhead.zones_per_frame_ns);
+      pv_json_add_integer (json, "thread_per_frame_ns", overhead.thread_per_frame_ns);
+    }
   json_builder_end_object (json);
 }
 
@@ -194,6 +213,7 @@ write_json (const Figures *figures)
   add_json_summary (json, figures);
   if (figures->frames.count > 0)
     add_json_frame_times (json, &figures->frames);
+  add_json_overhead (json, figures->snapshot);
   pv_scheduling_report_add_json (figures->scheduling, json);
   pv_json_begin_object (json, "names");
   for (guint32 i = 0; i < n_rows; i++)
@@ -310,6 +330,18 @@ write_sums_summary (const Figures *figures, guint32 n_names, GString *output)
   g_string_append_c (output, '\n');
 }
 
+static void
+write_overhead (const PvSnapshot *snapshot, GString *output)
+{
+  g_autofree char *sentence = NULL;
+  PvOverhead overhead;
+
+  if (!pv_overhead_measure (snapshot, &overhead))
+    return;
+  sentence = pv_overhead_describe (&overhead);
+  g_string_append_printf (output, "\n%s\n", sentence);
+}
+
 static char *
 write_tables (const Figures *figures, PvReportTableStyle style)
 {
@@ -329,6 +361,7 @@ write_tables (const Figures *figures, PvReportTableStyle style)
     write_summary (figures, output);
   if (figures->frames.count > 0)
     write_frames (&figures->frames, style, g_string_append_c (output, '\n'));
+  write_overhead (figures->snapshot, output);
   if (n_names > 0)
     write_names (figures, style, g_string_append_c (output, '\n'));
   pv_scheduling_report_write (figures->scheduling, style, output);

@@ -154,7 +154,7 @@ define_site (PvStreamRecords *self, PvWireReader *reader)
   G_GNUC_UNUSED PvWireReader function = pv_wire_read_sized (reader);
   g_autofree char *group = read_string (reader);
   g_autofree char *description = read_string (reader);
-  PvSite definition = { name, group, description, file, (guint32) line, color };
+  PvSite definition = { name, group, NULL, file, (guint32) line, color, description };
   Site *site;
 
   if (reader->failed)

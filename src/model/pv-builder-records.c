@@ -7,7 +7,7 @@
 typedef struct
 {
   guint64 table;
-  guint64 parts[5];
+  guint64 parts[6];
 } Identity;
 
 typedef struct
@@ -86,10 +86,12 @@ pv_builder_intern_site (PvBuilder *self, const PvSite *site)
                  intern_string (self, site->detail),
                  intern_string (self, site->file),
                  site->line,
-                 site->color };
+                 site->color,
+                 intern_string (self, site->description) };
   Identity identity = { PV_TABLE_SITES,
                         { (guintptr) row.name, (guintptr) row.group, (guintptr) row.detail,
-                          (guintptr) row.file, (guint64) row.line << 32 | row.color } };
+                          (guintptr) row.file, (guint64) row.line << 32 | row.color,
+                          (guintptr) row.description } };
   guint32 id = intern (self, &identity, &row, PV_MAX_SITES);
 
   if (id != PV_NONE)
@@ -174,6 +176,12 @@ void
 pv_builder_set_site_group (PvBuilder *self, guint32 site, const char *group)
 {
   ((PvSite *) edit (self, PV_TABLE_SITES, site))->group = intern_string (self, group);
+}
+
+void
+pv_builder_set_site_color (PvBuilder *self, guint32 site, guint32 color)
+{
+  ((PvSite *) edit (self, PV_TABLE_SITES, site))->color = color;
 }
 
 void

@@ -39,6 +39,7 @@ guint32 pv_builder_find_thread (const PvBuilder *self, gint64 system_id);
 /* For a name that arrives late: what has been added under SITE changes too. */
 void pv_builder_rename_site (PvBuilder *self, guint32 site, const char *name);
 void pv_builder_set_site_group (PvBuilder *self, guint32 site, const char *group);
+void pv_builder_set_site_color (PvBuilder *self, guint32 site, guint32 color);
 void pv_builder_set_process_name (PvBuilder *self, guint32 process, const char *name);
 void pv_builder_set_process_sort_index (PvBuilder *self, guint32 process, gint64 sort_index);
 void pv_builder_set_thread_name (PvBuilder *self, guint32 thread, const char *name);

@@ -9,7 +9,7 @@
 #include "model/pv-error.h"
 
 #define MAJOR_VERSION 1
-#define MINOR_VERSION 0
+#define MINOR_VERSION 1
 #define BLOCK_MARK "PVBK"
 #define RECENT_BYTES (8 << 20)
 #define SEARCH_WINDOW 65536

@@ -48,6 +48,7 @@ typedef struct
   const char *file;
   guint32 line;
   guint32 color; /* 0xRRGGBB, or 0 to choose one from the name */
+  const char *description;
 } PvSite;
 
 typedef struct
@@ -243,3 +244,5 @@ typedef struct
 /* What one zone costs the profiled program, and the CPU time of its profiler's own thread. */
 #define PV_PROPERTY_ZONE_COST_PS "zone-cost-ps"
 #define PV_PROPERTY_PROFILER_CPU_NS "profiler-cpu-ns"
+/* The time in which that CPU time was spent; the capture's length when it is not set. */
+#define PV_PROPERTY_PROFILER_PERIOD_NS "profiler-period-ns"

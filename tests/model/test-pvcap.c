@@ -57,7 +57,7 @@ add_everything (PvBuilder *builder)
   guint32 process = pv_builder_intern_process (builder, "7");
   guint32 thread = pv_builder_intern_thread (builder, process, "8");
   guint32 site = pv_builder_intern_site (
-      builder, &(PvSite){ "Update", "Game", "level 1", "game.c", 12, 0x336699 });
+      builder, &(PvSite){ "Update", "Game", "level 1", "game.c", 12, 0x336699, NULL });
   guint32 zones = pv_builder_intern_track (builder, PV_TRACK_ZONES, thread, 0);
   guint32 counter = pv_builder_intern_track (builder, PV_TRACK_COUNTER, process, site);
   guint32 root =
