@@ -17,6 +17,11 @@
 #define MESSAGE_SIZE ((size_t) 64 * 1024)
 #define MAX_COMMAND_SIZE 16384
 
+/* A viewer that is this far behind skips collections until little is left to send. */
+#define MAX_BACKLOG ((size_t) 32 << 20)
+#define MAX_BACKLOG_MESSAGES 50000
+#define CAUGHT_UP_MESSAGES 16
+
 /* Each ping queues a pong, which a peer might never read. */
 #define MAX_QUEUED_MESSAGES 200000
 
@@ -26,6 +31,8 @@ struct PviClient
   PviClientState state;
   int64_t deadline_ns; /* for the states in which nothing is streamed */
   wslay_event_context_ptr socket;
+  size_t welcome_size;   /* until the viewer has caught up once; it is not held against it */
+  PviBookmark *bookmark; /* while it is skipping */
   size_t input_start;
   size_t input_end;
   char input[PVI_HTTP_MAX_REQUEST_SIZE];
@@ -94,6 +101,7 @@ pvi_client_free (PviClient *self)
     wslay_event_context_free (self->socket);
   shutdown (self->fd, SHUT_WR);
   pvi_sockets_close (self->fd);
+  free (self->bookmark);
   free (self);
 }
 
@@ -115,12 +123,6 @@ pvi_client_get_poll (const PviClient *self)
   bool writing = is_streaming (self) && wslay_event_want_write (self->socket);
 
   return (struct pollfd){ self->fd, POLLIN | (writing ? POLLOUT : 0), 0 };
-}
-
-size_t
-pvi_client_get_backlog (const PviClient *self)
-{
-  return is_streaming (self) ? wslay_event_get_queued_msg_length (self->socket) : 0;
 }
 
 void
@@ -231,8 +233,8 @@ pvi_client_dispatch (PviClient *self, short revents)
     pvi_client_abandon (self);
 }
 
-void
-pvi_client_send (PviClient *self, const PviBuffer *buffer)
+static void
+queue (PviClient *self, const PviBuffer *buffer)
 {
   self->state = buffer->failed ? PVI_CLIENT_GONE : PVI_CLIENT_VIEWING;
 
@@ -247,6 +249,51 @@ pvi_client_send (PviClient *self, const PviBuffer *buffer)
 
   if (is_streaming (self))
     transmit (self);
+}
+
+void
+pvi_client_welcome (PviClient *self, const PviBuffer *buffer)
+{
+  self->welcome_size = buffer->size;
+  queue (self, buffer);
+}
+
+static bool
+is_too_far_behind (const PviClient *self)
+{
+  return wslay_event_get_queued_msg_length (self->socket) > MAX_BACKLOG + self->welcome_size
+         || wslay_event_get_queued_msg_count (self->socket) > MAX_BACKLOG_MESSAGES;
+}
+
+void
+pvi_client_pace (PviClient *self, bool last, PviBuffer *scratch)
+{
+  bool caught_up = wslay_event_get_queued_msg_count (self->socket) <= CAUGHT_UP_MESSAGES;
+
+  if (caught_up)
+    self->welcome_size = 0;
+
+  if (self->bookmark != NULL && (caught_up || last))
+    {
+      pvi_buffer_reset (scratch);
+      pvi_collector_resume (self->bookmark, scratch);
+      free (self->bookmark);
+      self->bookmark = NULL;
+      queue (self, scratch);
+    }
+  else if (self->bookmark == NULL && !last && is_too_far_behind (self))
+    {
+      self->bookmark = pvi_collector_dup_bookmark ();
+      if (self->bookmark == NULL)
+        pvi_client_abandon (self);
+    }
+}
+
+void
+pvi_client_send (PviClient *self, const PviBuffer *buffer)
+{
+  if (self->bookmark == NULL)
+    queue (self, buffer);
 }
 
 void

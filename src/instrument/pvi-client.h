@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "instrument/pvi-buffer.h"
+#include "instrument/pvi-collector.h"
 
 #include <poll.h>
 
@@ -24,12 +24,19 @@ void pvi_client_free (PviClient *self);
 
 PviClientState pvi_client_get_state (const PviClient *self);
 struct pollfd pvi_client_get_poll (const PviClient *self);
-size_t pvi_client_get_backlog (const PviClient *self);
 
 /* Reads and writes what it can. Call regularly, with 0 for REVENTS if nothing happened. */
 void pvi_client_dispatch (PviClient *self, short revents);
 
-/* Queues a copy of part of the stream. A client that was joining is viewing from then on. */
+/* Queues a copy of the stream's beginning for a client that is joining, which is then viewing. */
+void pvi_client_welcome (PviClient *self, const PviBuffer *buffer);
+
+/* For a client that is viewing, before each collection: one that is too far behind begins to skip
+ * collections, and one that has caught up is told what it missed. With LAST, none is left
+ * skipping. SCRATCH is overwritten. */
+void pvi_client_pace (PviClient *self, bool last, PviBuffer *scratch);
+
+/* Queues a copy of a collection, unless the client is skipping. */
 void pvi_client_send (PviClient *self, const PviBuffer *buffer);
 void pvi_client_finish (PviClient *self);
 void pvi_client_abandon (PviClient *self);

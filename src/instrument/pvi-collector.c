@@ -10,6 +10,7 @@
 /* An event is stamped a moment before it can be read, so the newest ones are not settled. */
 #define SETTLE_DELAY_NS (8 * PVI_NS_PER_MS)
 #define WATERMARK_STEP_NS (4 * PVI_NS_PER_MS)
+#define ALIVE_STEP_NS (50 * PVI_NS_PER_MS)
 #define CALIBRATION_NS 200000
 
 typedef struct Track Track;
@@ -22,6 +23,14 @@ struct Track
   PviEncoder encoder;
 };
 
+struct PviBookmark
+{
+  int64_t time_ns;
+  const PviSite *newest_site;
+  size_t n_threads;
+  uint64_t threads[]; /* the living ones, in the order of the tracks */
+};
+
 static struct
 {
   char program[PVI_NAME_SIZE];
@@ -32,6 +41,8 @@ static struct
   PviThread *arrivals;        /* oldest first, waiting for a track */
   Track *tracks;
   uint64_t n_threads;
+  int64_t collected_ns; /* when the last collection began */
+  int64_t told_ns;      /* the latest time in an event or an ALIVE */
 } collector;
 
 static void
@@ -188,6 +199,7 @@ drain_track (Track *track, PviBuffer *out)
   PviEncoder *encoder = &track->encoder;
 
   pvi_encoder_drain (encoder, &collector.clock, out);
+  collector.told_ns = MAX (collector.told_ns, encoder->time_ns);
   if (encoder->thread->switches != NULL)
     pvi_switches_read (encoder->thread->switches, add_switch, &encoder->runs);
 }
@@ -226,6 +238,17 @@ settle_runs (int64_t horizon_ns, PviBuffer *out)
     }
 }
 
+/* Without it, a zone that a thread is stuck in would seem to end at the last event. */
+static void
+show_life (int64_t horizon_ns, PviBuffer *out)
+{
+  if (horizon_ns - collector.told_ns < ALIVE_STEP_NS)
+    return;
+
+  collector.told_ns = horizon_ns;
+  PVI_WRITE_RECORD (out, PV_WIRE_RECORD_ALIVE, horizon_ns);
+}
+
 static void
 end_stream (PviBuffer *out)
 {
@@ -244,6 +267,7 @@ pvi_collector_collect (PviBuffer *out, bool last)
   const PviSite *newest_site;
 
   pvi_clock_correct (&collector.clock, now);
+  collector.collected_ns = now.ns;
   add_tracks (out);
   for (Track *track = collector.tracks; track != NULL; track = track->next)
     mark_track (track, out);
@@ -269,9 +293,13 @@ pvi_collector_collect (PviBuffer *out, bool last)
     }
 
   if (last)
-    end_stream (out);
-  else
-    settle_runs (now.ns - SETTLE_DELAY_NS, out);
+    {
+      end_stream (out);
+      return;
+    }
+
+  settle_runs (now.ns - SETTLE_DELAY_NS, out);
+  show_life (now.ns - SETTLE_DELAY_NS, out);
 }
 
 void
@@ -285,5 +313,66 @@ pvi_collector_introduce (PviBuffer *out)
     {
       write_track (track, out);
       pvi_encoder_write_open_zones (&track->encoder, out);
+    }
+}
+
+PviBookmark *
+pvi_collector_dup_bookmark (void)
+{
+  PviBookmark *bookmark;
+  size_t n_threads = 0;
+
+  for (const Track *track = collector.tracks; track != NULL; track = track->next)
+    n_threads++;
+
+  bookmark = malloc (sizeof *bookmark + n_threads * sizeof bookmark->threads[0]);
+  if (bookmark == NULL)
+    return NULL;
+
+  bookmark->time_ns = MAX (collector.collected_ns, collector.told_ns);
+  bookmark->newest_site = collector.newest_site;
+  bookmark->n_threads = 0;
+  for (const Track *track = collector.tracks; track != NULL; track = track->next)
+    bookmark->threads[bookmark->n_threads++] = track->encoder.id;
+  return bookmark;
+}
+
+static void
+end_missed_threads (const PviBookmark *bookmark, int64_t time_ns, PviBuffer *out)
+{
+  const Track *track = collector.tracks;
+
+  for (size_t i = 0; i < bookmark->n_threads; i++)
+    if (track != NULL && track->encoder.id == bookmark->threads[i])
+      track = track->next;
+    else
+      PVI_WRITE_RECORD (out, PV_WIRE_RECORD_THREAD_END, bookmark->threads[i], time_ns);
+}
+
+static void
+reopen_zones (PviEncoder *encoder, int64_t time_ns, PviBuffer *out)
+{
+  /* An event that was stamped but not yet readable must not come before these. */
+  encoder->time_ns = MAX (encoder->time_ns, time_ns);
+
+  for (uint32_t i = 0; i < encoder->depth; i++)
+    PVI_WRITE_RECORD (out, PV_WIRE_RECORD_EVENTS, encoder->id,
+                      MAX (encoder->open[i].start_ns, time_ns), PV_WIRE_TAG_BEGIN,
+                      encoder->open[i].site);
+}
+
+void
+pvi_collector_resume (const PviBookmark *bookmark, PviBuffer *out)
+{
+  int64_t to_ns = MAX (collector.collected_ns, bookmark->time_ns);
+
+  PVI_WRITE_RECORD (out, PV_WIRE_RECORD_SKIP, bookmark->time_ns, to_ns);
+  write_sites (collector.newest_site, bookmark->newest_site, out);
+  end_missed_threads (bookmark, to_ns, out);
+
+  for (Track *track = collector.tracks; track != NULL; track = track->next)
+    {
+      write_track (track, out);
+      reopen_zones (&track->encoder, to_ns, out);
     }
 }

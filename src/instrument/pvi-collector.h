@@ -13,3 +13,12 @@ void pvi_collector_collect (PviBuffer *out, bool last);
 
 /* Appends what a new viewer needs before the next collection makes sense to it. */
 void pvi_collector_introduce (PviBuffer *out);
+
+/* What a viewer knew when it stopped taking collections. */
+typedef struct PviBookmark PviBookmark;
+
+/* Call between collections. Returns NULL if there is no memory; release it with free (). */
+PviBookmark *pvi_collector_dup_bookmark (void);
+
+/* Appends a SKIP, and what that viewer needs before the next collection makes sense to it. */
+void pvi_collector_resume (const PviBookmark *bookmark, PviBuffer *out);

@@ -16,12 +16,6 @@
 #define TICK_MS 2
 #define STOP_NS (3000 * PVI_NS_PER_MS)
 
-/* While every viewer is this far behind, the rings are left to fill, and count what they drop. */
-#define FULL_BACKLOG ((size_t) 32 << 20)
-
-/* A viewer this far behind while another keeps up is disconnected. */
-#define MAX_BACKLOG (2 * FULL_BACKLOG)
-
 struct PviServer
 {
   pthread_t thread;
@@ -113,38 +107,19 @@ serve (PviServer *self)
     accept_client (self);
 }
 
-static bool
-are_all_viewers_full (const PviServer *self)
-{
-  bool any_full = false;
-
-  for (size_t i = 0; i < self->n_clients; i++)
-    if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_VIEWING)
-      {
-        if (pvi_client_get_backlog (self->clients[i]) < FULL_BACKLOG)
-          return false;
-        any_full = true;
-      }
-  return any_full;
-}
-
 static void
 broadcast (PviServer *self, bool last)
 {
+  for (size_t i = 0; i < self->n_clients; i++)
+    if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_VIEWING)
+      pvi_client_pace (self->clients[i], last, &self->buffer);
+
   pvi_buffer_reset (&self->buffer);
   pvi_collector_collect (&self->buffer, last);
 
   for (size_t i = 0; i < self->n_clients; i++)
-    {
-      PviClient *client = self->clients[i];
-
-      if (pvi_client_get_state (client) != PVI_CLIENT_VIEWING)
-        continue;
-      if (!last && pvi_client_get_backlog (client) > MAX_BACKLOG)
-        pvi_client_abandon (client);
-      else
-        pvi_client_send (client, &self->buffer);
-    }
+    if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_VIEWING)
+      pvi_client_send (self->clients[i], &self->buffer);
 }
 
 static void
@@ -155,7 +130,7 @@ welcome_viewers (PviServer *self)
       {
         pvi_buffer_reset (&self->buffer);
         pvi_collector_introduce (&self->buffer);
-        pvi_client_send (self->clients[i], &self->buffer);
+        pvi_client_welcome (self->clients[i], &self->buffer);
         self->had_viewer = true;
       }
 }
@@ -186,8 +161,7 @@ run (void *data)
     {
       serve (self);
       welcome_viewers (self);
-      if (!are_all_viewers_full (self))
-        broadcast (self, false);
+      broadcast (self, false);
     }
 
   finish (self);
