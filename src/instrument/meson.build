@@ -1,10 +1,12 @@
 instrument_sources = files(
   'profviewer.c',
+  'pvi-access.c',
   'pvi-announcement.c',
   'pvi-buffer.c',
   'pvi-client.c',
   'pvi-clock.c',
   'pvi-collector.c',
+  'pvi-commands.c',
   'pvi-encoder.c',
   'pvi-events.c',
   'pvi-http.c',

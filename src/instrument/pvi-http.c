@@ -1,11 +1,13 @@
 #include "instrument/pvi-http.h"
 
+#include "instrument/pvi-access.h"
 #include "pv-config.h"
 #include "wire/pv-wire.h"
 
 #include <arpa/inet.h>
 #include <sha1.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define KEY_SIZE 24
 #define ACCEPT_SIZE 28
@@ -15,6 +17,8 @@ typedef struct
 {
   const char *method;
   const char *path;
+  char *query;
+  const char *authorization;
   const char *host;
   const char *origin;
   const char *upgrade;
@@ -41,6 +45,7 @@ parse_header (Request *request, char *line)
     const char *name;
     const char **value;
   } headers[] = {
+    { "Authorization", &request->authorization },
     { "Host", &request->host },
     { "Origin", &request->origin },
     { "Upgrade", &request->upgrade },
@@ -73,6 +78,7 @@ parse_request (Request *request, char *text)
   if (line == NULL || strncmp (line, "HTTP/1.", 7) != 0)
     return false;
   request->path = strsep (&target, "?");
+  request->query = target;
 
   while (text != NULL)
     if (!parse_header (request, strsep (&text, "\n")))
@@ -106,17 +112,45 @@ is_own_origin (const Request *request)
              && strcasecmp (request->origin + 7, request->host) == 0);
 }
 
-static PviHttpStatus
-route (const Request *request)
+/* Other parameters are left for later releases. A number too large to hold means every frame. */
+static bool
+parse_frames (char *query, uint32_t *n_frames)
 {
-  if (!is_loopback_host (request->host) || !is_own_origin (request))
+  *n_frames = PVI_HTTP_ALL_FRAMES;
+  while (query != NULL)
+    {
+      char *value = strsep (&query, "&");
+      unsigned long long number;
+
+      if (strcmp (strsep (&value, "="), "frames") != 0)
+        continue;
+      if (value == NULL || value[strspn (value, "0123456789")] != '\0')
+        return false;
+
+      number = strtoull (value, NULL, 10);
+      *n_frames = number < PVI_HTTP_ALL_FRAMES ? (uint32_t) number : PVI_HTTP_ALL_FRAMES;
+    }
+  return *n_frames > 0;
+}
+
+/* An exposed listener goes by names that we cannot know; its token guards it instead. */
+static PviHttpStatus
+route (const Request *request, uint32_t *n_frames)
+{
+  bool is_capture = strcmp (request->path, "/capture") == 0;
+
+  if (!(pvi_access_is_exposed () || is_loopback_host (request->host)) || !is_own_origin (request))
     return PVI_HTTP_FORBIDDEN;
   if (strcmp (request->method, "GET") != 0)
     return PVI_HTTP_BAD_METHOD;
   if (strcmp (request->path, "/json/version") == 0)
     return PVI_HTTP_VERSION;
-  if (strcmp (request->path, "/stream") != 0)
+  if (!is_capture && strcmp (request->path, "/stream") != 0)
     return PVI_HTTP_NOT_FOUND;
+  if (!pvi_access_allows (request->authorization))
+    return PVI_HTTP_UNAUTHORIZED;
+  if (is_capture)
+    return parse_frames (request->query, n_frames) ? PVI_HTTP_CAPTURE : PVI_HTTP_BAD_REQUEST;
   if (request->upgrade == NULL || strcasecmp (request->upgrade, "websocket") != 0
       || request->version == NULL || strcmp (request->version, "13") != 0)
     return PVI_HTTP_UPGRADE_REQUIRED;
@@ -157,6 +191,8 @@ describe (PviHttpStatus status)
     {
     case PVI_HTTP_VERSION:
       return "OK\r\nContent-Type: application/json";
+    case PVI_HTTP_UNAUTHORIZED:
+      return "Unauthorized\r\nWWW-Authenticate: Bearer";
     case PVI_HTTP_FORBIDDEN:
       return "Forbidden";
     case PVI_HTTP_NOT_FOUND:
@@ -177,7 +213,11 @@ write_plain (PviHttpReply *reply)
 {
   char body[128] = "";
 
-  if (reply->status == PVI_HTTP_VERSION)
+  if (reply->status == PVI_HTTP_VERSION && pvi_access_needs_token ())
+    snprintf (body, sizeof body,
+              "{\"product\": \"profviewer\", \"protocol\": %d, \"token_required\": true}\n",
+              PV_WIRE_VERSION);
+  else if (reply->status == PVI_HTTP_VERSION)
     snprintf (body, sizeof body,
               "{\"product\": \"profviewer\", \"protocol\": %d, \"version\": \"%s\"}\n",
               PV_WIRE_VERSION, PV_VERSION);
@@ -222,12 +262,16 @@ pvi_http_answer (const char *bytes, size_t size)
       memcpy (text, bytes, head_size);
       text[head_size] = '\0';
       reply.status = strlen (text) == head_size && parse_request (&request, text)
-                         ? route (&request)
+                         ? route (&request, &reply.n_frames)
                          : PVI_HTTP_BAD_REQUEST;
     }
 
   if (reply.status == PVI_HTTP_STREAM)
     write_upgrade (&reply, request.key);
+  else if (reply.status == PVI_HTTP_CAPTURE)
+    snprintf (reply.text, sizeof reply.text,
+              "HTTP/1.1 200 OK\r\nContent-Type: application/octet-stream\r\n"
+              "Cache-Control: no-store\r\nConnection: close\r\n\r\n");
   else
     write_plain (&reply);
   return reply;

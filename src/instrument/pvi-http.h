@@ -1,8 +1,11 @@
-/* Decides the answer to an HTTP request. Pure functions. */
+/* Decides the answer to an HTTP request. Reads pvi-access and changes nothing. */
 
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
+
+#define PVI_HTTP_ALL_FRAMES UINT32_MAX
 
 enum
 {
@@ -13,9 +16,11 @@ enum
 typedef enum
 {
   PVI_HTTP_INCOMPLETE = 0,
+  PVI_HTTP_CAPTURE = 1, /* sent as 200; the stream follows the text, until the socket closes */
   PVI_HTTP_STREAM = 101,
   PVI_HTTP_VERSION = 200,
   PVI_HTTP_BAD_REQUEST = 400,
+  PVI_HTTP_UNAUTHORIZED = 401,
   PVI_HTTP_FORBIDDEN = 403,
   PVI_HTTP_NOT_FOUND = 404,
   PVI_HTTP_BAD_METHOD = 405,
@@ -27,6 +32,7 @@ typedef struct
 {
   PviHttpStatus status;
   size_t request_size; /* what follows belongs to the WebSocket */
+  uint32_t n_frames;   /* of a capture: at least 1, or PVI_HTTP_ALL_FRAMES */
   char text[PVI_HTTP_MAX_REPLY_SIZE];
 } PviHttpReply;
 

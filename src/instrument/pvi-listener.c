@@ -1,5 +1,6 @@
 #include "instrument/pvi-listener.h"
 
+#include "instrument/pvi-access.h"
 #include "wire/pv-wire.h"
 
 #include <arpa/inet.h>
@@ -37,15 +38,22 @@ pvi_address_parse (PviAddress *self, const char *text)
   if (size == 0 || strcasecmp (host, "localhost") == 0)
     return 0;
   if (inet_pton (AF_INET, host, &self->v4.sin_addr) == 1)
-    return ntohl (self->v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET ? 0 : -EACCES;
+    return 0;
   if (host[0] != '[' || host[size - 1] != ']')
     return -EINVAL;
 
+  memcpy (self->v6_host, host, sizeof host);
   host[size - 1] = '\0';
   self->v6 = (struct sockaddr_in6){ .sin6_family = AF_INET6, .sin6_port = htons (port) };
-  if (inet_pton (AF_INET6, host + 1, &self->v6.sin6_addr) != 1)
-    return -EINVAL;
-  return IN6_IS_ADDR_LOOPBACK (&self->v6.sin6_addr) ? 0 : -EACCES;
+  return inet_pton (AF_INET6, host + 1, &self->v6.sin6_addr) == 1 ? 0 : -EINVAL;
+}
+
+static bool
+is_loopback (const PviAddress *self)
+{
+  if (self->any.sa_family == AF_INET6)
+    return IN6_IS_ADDR_LOOPBACK (&self->v6.sin6_addr);
+  return ntohl (self->v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
 }
 
 int
@@ -58,17 +66,24 @@ const char *
 pvi_address_format_host (const PviAddress *self, char buffer[INET_ADDRSTRLEN])
 {
   if (self->any.sa_family == AF_INET6)
-    return "[::1]";
+    return IN6_IS_ADDR_UNSPECIFIED (&self->v6.sin6_addr) ? "[::1]" : self->v6_host;
+  if (self->v4.sin_addr.s_addr == htonl (INADDR_ANY))
+    return "127.0.0.1";
   return inet_ntop (AF_INET, &self->v4.sin_addr, buffer, INET_ADDRSTRLEN);
 }
 
 static int
 listen_on (PviAddress *address)
 {
-  int fd = socket (address->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  socklen_t size = sizeof *address;
+  socklen_t size = sizeof address->v6;
   int error;
+  int fd;
 
+  if (!is_loopback (address) && !pvi_access_needs_token ())
+    return -EACCES;
+
+  pvi_access_set_exposed (!is_loopback (address));
+  fd = socket (address->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
   if (fd < 0)
     return -errno;
 

@@ -69,8 +69,6 @@ test_addresses (void)
     }
   for (gsize i = 0; i < G_N_ELEMENTS (bad); i++)
     g_assert_cmpint (pvi_address_parse (&address, bad[i]), ==, -EINVAL);
-  g_assert_cmpint (pvi_address_parse (&address, "0.0.0.0:80"), ==, -EACCES);
-  g_assert_cmpint (pvi_address_parse (&address, "[::]:80"), ==, -EACCES);
 }
 
 int
