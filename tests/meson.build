@@ -26,6 +26,7 @@ subdir('live')
 subdir('analysis')
 subdir('timeline')
 subdir('cli')
+subdir('guide')
 if build_viewer
   subdir('ui')
 endif
