@@ -3,6 +3,7 @@
 #include "instrument/pvi-client.h"
 #include "instrument/pvi-clock.h"
 #include "instrument/pvi-collector.h"
+#include "instrument/pvi-overhead.h"
 #include "instrument/pvi-sockets.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ struct PviServer
 
   int listener;
   int64_t accept_after_ns;
+  PviOverhead overhead;
   PviBuffer buffer;
   PviClient *clients[PVI_MAX_CLIENTS]; /* oldest first */
   size_t n_clients;
@@ -115,6 +117,7 @@ broadcast (PviServer *self, bool last)
       pvi_client_pace (self->clients[i], last, &self->buffer);
 
   pvi_buffer_reset (&self->buffer);
+  pvi_overhead_write (&self->overhead, &self->buffer, last);
   pvi_collector_collect (&self->buffer, last);
 
   for (size_t i = 0; i < self->n_clients; i++)
@@ -156,6 +159,7 @@ run (void *data)
   PviServer *self = data;
 
   pthread_setname_np (pthread_self (), "profviewer");
+  pvi_overhead_init (&self->overhead);
 
   while (!self->stopping)
     {

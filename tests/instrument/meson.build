@@ -3,6 +3,7 @@ instrument_tests = [
   'endpoint',
   'process',
   'stream',
+  'viewers',
 ]
 
 test_viewer = static_library('pv-test-viewer', 'pv-test-viewer.c',
