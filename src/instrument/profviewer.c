@@ -2,6 +2,7 @@
 
 #include "instrument/profviewer.h"
 
+#include "instrument/pvi-access.h"
 #include "instrument/pvi-announcement.h"
 #include "instrument/pvi-clock.h"
 #include "instrument/pvi-collector.h"
@@ -59,6 +60,7 @@ resolve_options (const ProfviewerOptions *given)
   if (wait != NULL)
     options.wait_ms = strcmp (wait, "0") != 0 ? -1 : 0;
   options.listen = get_variable ("PROFVIEWER_LISTEN", options.listen);
+  options.token = get_variable ("PROFVIEWER_TOKEN", options.token);
   return options;
 }
 
@@ -69,8 +71,9 @@ report_listen_error (const char *address, int error)
 
   if (error == EINVAL)
     reason = "expected an address such as 127.0.0.1:19190, or off";
-  else if (error == EACCES)
-    reason = "only loopback addresses and unprivileged ports are allowed";
+  else if (error == EACCES && !pvi_access_needs_token ())
+    reason = "an address beyond loopback needs a token in PROFVIEWER_TOKEN, and a port below 1024 "
+             "needs privileges";
 
   fprintf (stderr, "profviewer: cannot listen on %s: %s\n",
            address != NULL ? address : "the default ports", reason);
@@ -85,6 +88,13 @@ start_locked (const ProfviewerOptions *options, PviAddress *address)
 
   if (server != NULL)
     return -EALREADY;
+
+  result = pvi_access_set_token (options->token);
+  if (result < 0)
+    {
+      fputs ("profviewer: the token must be at most 1024 visible ASCII characters\n", stderr);
+      return result;
+    }
 
   result = pvi_collector_prepare (options->program_name, options->ring_bytes, use_switches);
   if (result < 0)
