@@ -1,5 +1,6 @@
 instrument_tests = [
   'clock',
+  'commands',
   'endpoint',
   'process',
   'stream',

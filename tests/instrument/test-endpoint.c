@@ -1,3 +1,4 @@
+#include "instrument/pvi-access.h"
 #include "instrument/pvi-http.h"
 #include "instrument/pvi-listener.h"
 
@@ -7,6 +8,7 @@
 #define VERSION "GET /json/version HTTP/1.1\r\n"
 #define STREAM                                                                                     \
   "GET /stream HTTP/1.1\r\nhost: [::1]:1\r\nupgrade: WebSocket\r\nsec-websocket-version: 13\r\n"
+#define HOST "Host: localhost\r\n"
 #define KEY "Sec-WebSocket-Key:dGhlIHNhbXBsZSBub25jZQ==\r\n"
 
 static void
@@ -71,6 +73,57 @@ test_addresses (void)
     g_assert_cmpint (pvi_address_parse (&address, bad[i]), ==, -EINVAL);
 }
 
+static PviHttpReply
+ask (const char *target, const char *headers)
+{
+  g_autofree char *request = g_strdup_printf ("GET %s HTTP/1.1\r\n%s\r\n", target, headers);
+
+  return pvi_http_answer (request, strlen (request));
+}
+
+static void
+test_capture (void)
+{
+  static const char *const bad[] = {
+    "/capture?frames",    "/capture?frames=",   "/capture?frames=0",
+    "/capture?frames=-1", "/capture?frames=1x",
+  };
+
+  g_assert_cmpint (ask ("/capture", HOST).status, ==, PVI_HTTP_CAPTURE);
+  g_assert_cmpuint (ask ("/capture", HOST).n_frames, ==, PVI_HTTP_ALL_FRAMES);
+  g_assert_cmpuint (ask ("/capture?a=1&frames=12&b", HOST).n_frames, ==, 12);
+  g_assert_cmpuint (ask ("/capture?frames=4294967297", HOST).n_frames, ==, PVI_HTTP_ALL_FRAMES);
+  for (gsize i = 0; i < G_N_ELEMENTS (bad); i++)
+    g_assert_cmpint (ask (bad[i], HOST).status, ==, 400);
+}
+
+static void
+test_token (void)
+{
+  static const char *const wrong[] = {
+    HOST,
+    HOST "Authorization:\r\n",
+    HOST "Authorization: Bearer \r\n",
+    HOST "Authorization: Bearer sesam\r\n",
+    HOST "Authorization: Bearer sesames\r\n",
+    HOST "Authorization: Bearer Sesame\r\n",
+    HOST "Authorization: Digest sesame\r\n",
+  };
+
+  g_assert_cmpint (pvi_access_set_token ("two words"), ==, -EINVAL);
+  g_assert_cmpint (pvi_access_set_token ("sesame"), ==, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (wrong); i++)
+    {
+      g_assert_cmpint (ask ("/stream", wrong[i]).status, ==, 401);
+      g_assert_cmpint (ask ("/capture", wrong[i]).status, ==, 401);
+    }
+  g_assert_cmpint (ask ("/capture", HOST "authorization: bearer  sesame\r\n").status, ==,
+                   PVI_HTTP_CAPTURE);
+
+  g_assert_cmpint (pvi_access_set_token (""), ==, 0);
+  g_assert_cmpint (ask ("/capture", HOST).status, ==, PVI_HTTP_CAPTURE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -78,5 +131,7 @@ main (int argc, char **argv)
   g_test_add_func ("/endpoint/requests", test_requests);
   g_test_add_func ("/endpoint/accept", test_accept);
   g_test_add_func ("/endpoint/addresses", test_addresses);
+  g_test_add_func ("/endpoint/capture", test_capture);
+  g_test_add_func ("/endpoint/token", test_token);
   return g_test_run ();
 }
