@@ -58,10 +58,21 @@ extern "C"
 
 #define PROFVIEWER_RGB(rgb) (0x1000000u | (rgb))
 
+/* Zones of further groups follow profviewer_set_enabled () alone. */
+#define PROFVIEWER_MAX_GROUPS 256
+
+/* PV_ZONE_DYNAMIC keeps this many pairs of a place and a name, each name cut to this many bytes.
+ * Zones with further names are recorded under the overflow name. */
+#define PROFVIEWER_MAX_NAMES 16384
+#define PROFVIEWER_MAX_NAME_LENGTH 255
+#define PROFVIEWER_OVERFLOW_NAME "(too many names)"
+
 #ifdef __cplusplus
 #define PV_TO_DOUBLE_(value) static_cast<double> (value)
+#define PV_TO_COUNT_(value) static_cast<uint64_t> (value)
 #else
 #define PV_TO_DOUBLE_(value) ((double) (value))
+#define PV_TO_COUNT_(value) ((uint64_t) (value))
 #endif
 
 #ifndef PROFVIEWER_DISABLE
@@ -83,50 +94,141 @@ extern "C"
   PROFVIEWER_API int profviewer_capture_begin (const char *path);
   PROFVIEWER_API int profviewer_capture_end (void);
 
-  /* These may be called at any moment. A zone that has begun is always ended. */
+  /* These may be called at any moment, before profviewer_start () too. A zone that has begun is
+   * always ended. A group's zones are recorded while both it and the whole are on; a NULL or empty
+   * GROUP is the whole. A group's name is cut to 127 bytes, and RGB is 0xRRGGBB. */
   PROFVIEWER_API void profviewer_set_enabled (int enabled);
   PROFVIEWER_API void profviewer_set_group_enabled (const char *group, int enabled);
+  PROFVIEWER_API void profviewer_set_group_color (const char *group, uint32_t rgb);
 
   /* What the macros call. Strings are copied. */
   PROFVIEWER_API void profviewer_zone_begin (ProfviewerSite *site);
   PROFVIEWER_API void profviewer_zone_end (void);
+  PROFVIEWER_API void profviewer_zone_value (double value);
+  PROFVIEWER_API void profviewer_zone_text (const char *text);
+  PROFVIEWER_API void profviewer_event (ProfviewerSite *site, uint64_t count);
   PROFVIEWER_API void profviewer_frame (void);
   PROFVIEWER_API void profviewer_counter (ProfviewerSite *site, double value);
   PROFVIEWER_API void profviewer_message (const char *text);
   PROFVIEWER_API void profviewer_set_thread_name (const char *name);
 
+  /* NAME stands in for the name of SITE, which must be given to no other function. */
+  PROFVIEWER_API void profviewer_zone_begin_dynamic (ProfviewerSite *site, const char *name);
+
+  /* Names that end in an underscore are for the macros alone. With these, a zone that is off makes
+   * no call: it is only counted, so that its end closes no other zone. The count is of the open
+   * zones that were left out since the innermost recorded one. The top bits of a site's id are its
+   * group's index, and index 0 is the whole. */
+#define PV_GROUP_SHIFT_ 22
+  PROFVIEWER_API extern uint8_t profviewer_recording_;
+  PROFVIEWER_API extern uint8_t profviewer_off_[1 << (32 - PV_GROUP_SHIFT_)];
+  PROFVIEWER_API extern __thread uint32_t profviewer_skipped_
+      __attribute__ ((tls_model ("initial-exec")));
+
+#define PV_INLINE_ static inline __attribute__ ((always_inline))
+
+  PV_INLINE_ int
+  profviewer_is_on_ (const ProfviewerSite *site)
+  {
+    return __atomic_load_n (&profviewer_recording_, __ATOMIC_ACQUIRE)
+           && !__atomic_load_n (&profviewer_off_[0], __ATOMIC_RELAXED)
+           && !__atomic_load_n (
+               &profviewer_off_[__atomic_load_n (&site->id, __ATOMIC_RELAXED) >> PV_GROUP_SHIFT_],
+               __ATOMIC_RELAXED);
+  }
+
+  PV_INLINE_ void
+  profviewer_skip_ (void)
+  {
+    profviewer_skipped_++;
+  }
+
+  PV_INLINE_ void
+  profviewer_begin_ (ProfviewerSite *site)
+  {
+    if (profviewer_is_on_ (site))
+      profviewer_zone_begin (site);
+    else
+      profviewer_skip_ ();
+  }
+
+  PV_INLINE_ void
+  profviewer_begin_dynamic_ (ProfviewerSite *site, const char *name)
+  {
+    if (profviewer_is_on_ (site))
+      profviewer_zone_begin_dynamic (site, name);
+    else
+      profviewer_skip_ ();
+  }
+
+  PV_INLINE_ void
+  profviewer_end_ (void)
+  {
+    if (profviewer_skipped_ == 0)
+      profviewer_zone_end ();
+    else
+      profviewer_skipped_--;
+  }
+
   static inline void
   profviewer_scope_end_ (const char *scope __attribute__ ((unused)))
   {
-    profviewer_zone_end ();
+    profviewer_end_ ();
   }
 
 #define PV_JOIN2_(a, b) a##b
 #define PV_JOIN_(a, b) PV_JOIN2_ (a, b)
 
-#define PV_SITE_(variable, name)                                                                   \
+#define PV_FULL_SITE_(variable, group, name, description)                                          \
   static ProfviewerSite variable = {                                                               \
-    sizeof (ProfviewerSite), 0, name, __FILE__, __func__, NULL, NULL, __LINE__, 0                  \
+    sizeof (ProfviewerSite), 0, name, __FILE__, __func__, group, description, __LINE__, 0          \
   }
 
-#define PV_ZONE_(name, n)                                                                          \
-  PV_SITE_ (PV_JOIN_ (pv_site_, n), name);                                                         \
-  const char PV_JOIN_ (pv_scope_, n) __attribute__ ((cleanup (profviewer_scope_end_), unused)) =   \
-      (profviewer_zone_begin (&PV_JOIN_ (pv_site_, n)), '\0')
+#define PV_SITE_(variable, name) PV_FULL_SITE_ (variable, NULL, name, NULL)
 
-/* A zone that lasts until the end of the enclosing block. The names of zones and counters are
- * constant strings. */
-#define PV_ZONE(name) PV_ZONE_ (name, __COUNTER__)
+#define PV_SCOPE_(n, begin)                                                                        \
+  const char PV_JOIN_ (pv_scope_, n) __attribute__ ((cleanup (profviewer_scope_end_), unused)) =   \
+      (begin, '\0')
+
+#define PV_ZONE_(group, name, description, n)                                                      \
+  PV_FULL_SITE_ (PV_JOIN_ (pv_site_, n), group, name, description);                                \
+  PV_SCOPE_ (n, profviewer_begin_ (&PV_JOIN_ (pv_site_, n)))
+
+#define PV_ZONE_DYNAMIC_(name, n)                                                                  \
+  PV_SITE_ (PV_JOIN_ (pv_site_, n), "");                                                           \
+  PV_SCOPE_ (n, profviewer_begin_dynamic_ (&PV_JOIN_ (pv_site_, n), name))
+
+/* A zone that lasts until the end of the enclosing block. Groups, descriptions and the names of
+ * zones, counters and events are constant strings. */
+#define PV_ZONE(name) PV_ZONE_ (NULL, name, NULL, __COUNTER__)
+#define PV_ZONE_IN(group, name) PV_ZONE_ (group, name, NULL, __COUNTER__)
+#define PV_ZONE_DESCRIBED(group, name, description) PV_ZONE_ (group, name, description, __COUNTER__)
+
+/* The same with a name made at run time, which is copied; see PROFVIEWER_MAX_NAMES. */
+#define PV_ZONE_DYNAMIC(name) PV_ZONE_DYNAMIC_ (name, __COUNTER__)
 
 #define PV_ZONE_BEGIN(name)                                                                        \
   do                                                                                               \
     {                                                                                              \
       PV_SITE_ (pv_site_, name);                                                                   \
-      profviewer_zone_begin (&pv_site_);                                                           \
+      profviewer_begin_ (&pv_site_);                                                               \
     }                                                                                              \
   while (0)
 
-#define PV_ZONE_END() profviewer_zone_end ()
+#define PV_ZONE_END() profviewer_end_ ()
+
+/* Attached to the innermost open zone, or to nothing if that zone is not recorded. */
+#define PV_ZONE_VALUE(number) profviewer_zone_value (PV_TO_DOUBLE_ (number))
+#define PV_ZONE_TEXT(text) profviewer_zone_text (text)
+
+/* COUNT events that take no time, under the innermost recorded zone. */
+#define PV_EVENT(name, count)                                                                      \
+  do                                                                                               \
+    {                                                                                              \
+      PV_SITE_ (pv_site_, name);                                                                   \
+      profviewer_event (&pv_site_, PV_TO_COUNT_ (count));                                          \
+    }                                                                                              \
+  while (0)
 
 #define PV_COUNTER(name, value)                                                                    \
   do                                                                                               \
@@ -160,10 +262,53 @@ profviewer_get_port (void)
   return 0;
 }
 
+static inline __attribute__ ((always_inline)) int
+profviewer_capture_frame (const char *path __attribute__ ((unused)))
+{
+  return 0;
+}
+
+static inline __attribute__ ((always_inline)) int
+profviewer_capture_begin (const char *path __attribute__ ((unused)))
+{
+  return 0;
+}
+
+static inline __attribute__ ((always_inline)) int
+profviewer_capture_end (void)
+{
+  return 0;
+}
+
+static inline __attribute__ ((always_inline)) void
+profviewer_set_enabled (int enabled __attribute__ ((unused)))
+{
+}
+
+static inline __attribute__ ((always_inline)) void
+profviewer_set_group_enabled (const char *group __attribute__ ((unused)),
+                              int enabled __attribute__ ((unused)))
+{
+}
+
+static inline __attribute__ ((always_inline)) void
+profviewer_set_group_color (const char *group __attribute__ ((unused)),
+                            uint32_t rgb __attribute__ ((unused)))
+{
+}
+
 /* Keeps the argument used, without evaluating it. */
 #define PV_IGNORE_(value) ((void) (0 ? (void) (value) : (void) 0))
+#define PV_EITHER_(a, b) (0 ? (void) (a) : (void) (b))
 
 #define PV_ZONE(name) PV_IGNORE_ (name)
+#define PV_ZONE_IN(group, name) PV_IGNORE_ (PV_EITHER_ (group, name))
+#define PV_ZONE_DESCRIBED(group, name, description)                                                \
+  PV_ZONE_IN (group, PV_EITHER_ (name, description))
+#define PV_ZONE_DYNAMIC(name) PV_IGNORE_ (name)
+#define PV_ZONE_VALUE(number) PV_IGNORE_ (PV_TO_DOUBLE_ (number))
+#define PV_ZONE_TEXT(text) PV_IGNORE_ (text)
+#define PV_EVENT(name, count) PV_IGNORE_ (PV_EITHER_ (name, PV_TO_COUNT_ (count)))
 #define PV_ZONE_BEGIN(name) PV_IGNORE_ (name)
 #define PV_ZONE_END() ((void) 0)
 #define PV_COUNTER(name, value) PV_IGNORE_ ((name)[0] + PV_TO_DOUBLE_ (value))

@@ -59,30 +59,28 @@ put_other (uint8_t *at, int64_t delta_ns, PvWireEvent kind, const uint8_t *from,
   return pv_wire_put_string (at, (const char *) from, (size_t) (to - from));
 }
 
-/* Writes a frame, counter or message, and moves TAIL past the rest of its entry. */
+/* Moves TAIL past the rest of the entry. */
 static uint8_t *
-put_rare_entry (uint8_t *at, int64_t delta_ns, PviEntry kind, const PviRing *ring, uint64_t *tail)
+put_other_entry (uint8_t *at, int64_t delta_ns, const PviRing *ring, uint64_t *tail)
 {
-  uint8_t payload[PV_WIRE_MAX_VARINT_SIZE + PV_WIRE_MAX_STRING_SIZE];
-  uint8_t *end;
-  uint64_t first;
-  double value;
+  uint64_t first = ring->words[(*tail)++ & ring->mask];
+  size_t size = first >> 32;
 
-  if (kind == PVI_ENTRY_FRAME)
-    return put_other (at, delta_ns, PV_WIRE_EVENT_FRAME, at, at);
+  at = pv_wire_put_varint (put_head (at, delta_ns, PV_WIRE_TAG_OTHER), (uint32_t) first);
+  at = pv_wire_put_varint (at, size);
+  for (size_t i = 0; i < size; i += 8)
+    memcpy (at + i, &ring->words[(*tail)++ & ring->mask], 8);
+  return at + size;
+}
 
-  first = ring->words[(*tail)++ & ring->mask];
-  end = pv_wire_put_varint (payload, first);
+static uint8_t *
+put_abandoned_end (uint8_t *at, int64_t delta_ns, uint32_t site)
+{
+  uint8_t payload[2 * PV_WIRE_MAX_VARINT_SIZE];
+  uint8_t *end = pv_wire_put_varint (payload, PV_WIRE_MISTAKE_OPEN_AT_EXIT);
 
-  if (kind == PVI_ENTRY_COUNTER)
-    {
-      memcpy (&value, &ring->words[(*tail)++ & ring->mask], sizeof value);
-      return put_other (at, delta_ns, PV_WIRE_EVENT_COUNTER, payload, pv_wire_put_f64 (end, value));
-    }
-
-  for (uint64_t i = 0; i < first; i += 8)
-    memcpy (end + i, &ring->words[(*tail)++ & ring->mask], 8);
-  return put_other (at, delta_ns, PV_WIRE_EVENT_MESSAGE, payload, end + first);
+  at = put_other (at, delta_ns, PV_WIRE_EVENT_MISTAKE, payload, pv_wire_put_varint (end, site));
+  return put_head (at, 0, PV_WIRE_TAG_END);
 }
 
 /* Writes one record. Returns whether there may be more up to UNTIL_TICKS. The state is held in
@@ -131,11 +129,15 @@ encode_record (PviEncoder *self, const PviClock *shared_clock, uint64_t until_ti
           self->open[depth++].site = site;
           at = pv_wire_put_varint (put_head (at, delta_ns, PV_WIRE_TAG_BEGIN), site);
         }
+      else if (kind == PVI_ENTRY_ABANDON)
+        {
+          at = put_abandoned_end (at, delta_ns, self->open[--depth].site);
+        }
       else
         {
           uint64_t next = tail;
 
-          at = put_rare_entry (at, delta_ns, kind, ring, &next);
+          at = put_other_entry (at, delta_ns, ring, &next);
           tail = next;
           continue;
         }

@@ -2,6 +2,7 @@
  * allocate nothing and make no system call. */
 
 #include "instrument/pvi-clock.h"
+#include "instrument/pvi-names.h"
 #include "instrument/pvi-sites.h"
 #include "instrument/pvi-text.h"
 #include "instrument/pvi-thread.h"
@@ -10,26 +11,35 @@
 
 #define UNLIKELY(condition) __builtin_expect (!!(condition), 0)
 
+/* An event other than the edge of a zone, as it goes into the ring. */
+typedef struct
+{
+  uint64_t head;
+  uint64_t payload[PV_WIRE_MAX_STRING_SIZE / sizeof (uint64_t) + 2];
+} Event;
+
 static inline bool
 is_recording (void)
 {
-  return atomic_load_explicit (&pvi_recording, memory_order_acquire);
+  return __atomic_load_n (&profviewer_recording_, __ATOMIC_ACQUIRE);
+}
+
+static inline bool
+is_off (uint32_t group)
+{
+  return __atomic_load_n (&profviewer_off_[group], __ATOMIC_RELAXED);
+}
+
+static inline PviThread *
+get_thread (void)
+{
+  return UNLIKELY (pvi_current_thread == NULL) ? pvi_thread_attach () : pvi_current_thread;
 }
 
 static inline PviThread *
 get_recording_thread (void)
 {
-  if (!is_recording ())
-    return NULL;
-  return UNLIKELY (pvi_current_thread == NULL) ? pvi_thread_attach () : pvi_current_thread;
-}
-
-static inline uint32_t
-get_site_id (ProfviewerSite *site)
-{
-  uint32_t id = __atomic_load_n (&site->id, __ATOMIC_ACQUIRE);
-
-  return UNLIKELY (id == 0) ? pvi_sites_register (site) : id;
+  return is_recording () && !is_off (0) ? get_thread () : NULL;
 }
 
 static __attribute__ ((noinline)) void
@@ -55,52 +65,154 @@ note_core (PviThread *self)
     }
 }
 
-static void
-push_or_drop (PviThread *self, PviEntry kind, const uint64_t *rest, size_t n_rest)
+/* Where the kernel reports no switches, the core is noted at the edges of zones. */
+static inline bool
+is_core_known (const PviThread *self)
 {
-  if (pvi_ring_has_room (&self->ring, 1 + n_rest))
-    pvi_ring_push (&self->ring, kind, pvi_now_ticks (), rest, n_rest);
+  return self->switches != NULL;
+}
+
+static uint8_t *
+get_payload (Event *event)
+{
+  return (uint8_t *) event->payload;
+}
+
+static void
+push_event (PviThread *self, PvWireEvent kind, Event *event, uint8_t *end)
+{
+  uint64_t size = (uint64_t) (end - get_payload (event));
+  size_t n_words = 1 + (size + 7) / 8;
+
+  memset (end, 0, 7);
+  event->head = size << 32 | kind;
+  if (pvi_ring_has_room (&self->ring, 1 + n_words))
+    pvi_ring_push (&self->ring, PVI_ENTRY_OTHER, pvi_now_ticks (), (const uint64_t *) event,
+                   n_words);
   else
     count_drop (self);
 }
 
-/* A zone that is not recorded still takes its level, so that its end closes no other zone. */
-static inline void
-skip_zone (PviThread *self)
+static __attribute__ ((noinline)) void
+push_pair (PviThread *self, PvWireEvent kind, uint64_t first, uint64_t second)
 {
-  if (self->n_dropping > 0 || self->depth == PV_WIRE_MAX_DEPTH)
-    self->n_dropping++;
+  Event event;
+
+  push_event (self, kind, &event,
+              pv_wire_put_varint (pv_wire_put_varint (get_payload (&event), first), second));
+}
+
+static void
+push_text (PviThread *self, PvWireEvent kind, const char *text)
+{
+  Event event;
+
+  if (self != NULL && text != NULL)
+    push_event (self, kind, &event,
+                pv_wire_put_string (get_payload (&event), text,
+                                    pvi_text_measure (text, PV_WIRE_MAX_STRING_SIZE)));
+}
+
+static inline void
+push_begin (PviThread *self, uint64_t id)
+{
+  self->skipped[self->depth++] = profviewer_skipped_;
+  profviewer_skipped_ = 0;
+  pvi_ring_push (&self->ring, PVI_ENTRY_BEGIN, pvi_now_ticks (), &id, 1);
+}
+
+static void
+begin_zone (PviThread *self, uint32_t id)
+{
+  if (self->switches == NULL)
+    note_core (self);
+
+  if (self->dropping)
+    {
+      profviewer_skip_ ();
+      count_drop (self);
+    }
+  else if (self->depth == PV_WIRE_MAX_DEPTH)
+    {
+      profviewer_skip_ ();
+      push_pair (self, PV_WIRE_EVENT_MISTAKE, PV_WIRE_MISTAKE_TOO_DEEP, id);
+    }
+  else if (id == 0 || !pvi_ring_has_room (&self->ring, 2))
+    {
+      self->dropping = true;
+      self->skipped[self->depth] = profviewer_skipped_;
+      profviewer_skipped_ = 0;
+      count_drop (self);
+    }
   else
-    self->recorded[self->depth++] = false;
+    {
+      push_begin (self, id);
+    }
+}
+
+static __attribute__ ((noinline)) void
+begin_slowly (ProfviewerSite *site)
+{
+  PviThread *self = get_recording_thread ();
+  uint32_t id = self != NULL ? pvi_sites_get_id (site) : 0;
+
+  /* Only now is the site's group known. */
+  if (self != NULL && profviewer_is_on_ (site))
+    begin_zone (self, id);
+  else
+    profviewer_skip_ ();
 }
 
 void
 profviewer_zone_begin (ProfviewerSite *site)
 {
+  PviThread *self = pvi_current_thread;
+  uint32_t id = __atomic_load_n (&site->id, __ATOMIC_ACQUIRE);
+
+  if (UNLIKELY (!is_recording () || is_off (0) || is_off (id >> PV_GROUP_SHIFT_)))
+    profviewer_skip_ ();
+  else if (UNLIKELY (self == NULL || id == 0 || self->dropping || self->depth == PV_WIRE_MAX_DEPTH
+                     || !is_core_known (self) || !pvi_ring_has_room (&self->ring, 2)))
+    begin_slowly (site);
+  else
+    push_begin (self, id & PVI_SITE_MASK);
+}
+
+void
+profviewer_zone_begin_dynamic (ProfviewerSite *site, const char *name)
+{
   PviThread *self = get_recording_thread ();
-  uint64_t id;
 
-  if (UNLIKELY (self == NULL))
+  if (self != NULL && !is_off (pvi_names_get_key (site) >> PV_GROUP_SHIFT_))
+    begin_zone (self, pvi_names_intern (site, name));
+  else
+    profviewer_skip_ ();
+}
+
+static inline void
+push_end (PviThread *self)
+{
+  profviewer_skipped_ = self->skipped[--self->depth];
+  pvi_ring_push (&self->ring, PVI_ENTRY_END, pvi_now_ticks (), NULL, 0);
+}
+
+static __attribute__ ((noinline)) void
+end_slowly (PviThread *self)
+{
+  if (self != NULL && self->dropping)
     {
-      if (pvi_current_thread != NULL)
-        skip_zone (pvi_current_thread);
-      return;
+      self->dropping = false;
+      profviewer_skipped_ = self->skipped[self->depth];
     }
-
-  id = get_site_id (site);
-  if (UNLIKELY (self->switches == NULL))
-    note_core (self);
-
-  if (UNLIKELY (self->n_dropping > 0 || self->depth == PV_WIRE_MAX_DEPTH || id == 0
-                || !pvi_ring_has_room (&self->ring, 2)))
+  else if (self != NULL && self->depth > 0)
     {
-      self->n_dropping++;
-      count_drop (self);
-      return;
+      note_core (self);
+      push_end (self);
     }
-
-  self->recorded[self->depth++] = true;
-  pvi_ring_push (&self->ring, PVI_ENTRY_BEGIN, pvi_now_ticks (), &id, 1);
+  else if (is_recording () && get_thread () != NULL)
+    {
+      push_pair (pvi_current_thread, PV_WIRE_EVENT_MISTAKE, PV_WIRE_MISTAKE_STRAY_END, 0);
+    }
 }
 
 void
@@ -108,61 +220,84 @@ profviewer_zone_end (void)
 {
   PviThread *self = pvi_current_thread;
 
-  if (UNLIKELY (self == NULL))
+  if (UNLIKELY (profviewer_skipped_ > 0))
+    profviewer_skipped_--;
+  else if (UNLIKELY (self == NULL || self->dropping || self->depth == 0 || !is_core_known (self)))
+    end_slowly (self);
+  else
+    push_end (self);
+}
+
+/* The thread, if its innermost zone is being recorded. */
+static PviThread *
+get_thread_in_zone (void)
+{
+  PviThread *self = get_recording_thread ();
+
+  return self != NULL && profviewer_skipped_ == 0 && !self->dropping && self->depth > 0 ? self
+                                                                                        : NULL;
+}
+
+void
+profviewer_zone_value (double value)
+{
+  PviThread *self = get_thread_in_zone ();
+  Event event;
+
+  if (self != NULL)
+    push_event (self, PV_WIRE_EVENT_VALUE, &event, pv_wire_put_f64 (get_payload (&event), value));
+}
+
+void
+profviewer_zone_text (const char *text)
+{
+  push_text (get_thread_in_zone (), PV_WIRE_EVENT_TEXT, text);
+}
+
+void
+profviewer_event (ProfviewerSite *site, uint64_t count)
+{
+  PviThread *self = get_recording_thread ();
+  uint32_t id = self != NULL ? pvi_sites_get_id (site) : 0;
+
+  if (self == NULL || count == 0 || !profviewer_is_on_ (site))
     return;
 
-  if (UNLIKELY (self->n_dropping > 0))
-    {
-      self->n_dropping--;
-    }
-  else if (self->depth > 0 && self->recorded[--self->depth])
-    {
-      if (UNLIKELY (self->switches == NULL))
-        note_core (self);
-      pvi_ring_push (&self->ring, PVI_ENTRY_END, pvi_now_ticks (), NULL, 0);
-    }
+  if (id == 0 || self->dropping)
+    count_drop (self);
+  else
+    push_pair (self, PV_WIRE_EVENT_COUNTED, id, count);
 }
 
 void
 profviewer_frame (void)
 {
   PviThread *self = get_recording_thread ();
+  Event event;
 
   if (self != NULL)
-    push_or_drop (self, PVI_ENTRY_FRAME, NULL, 0);
+    push_event (self, PV_WIRE_EVENT_FRAME, &event, get_payload (&event));
 }
 
 void
 profviewer_counter (ProfviewerSite *site, double value)
 {
   PviThread *self = get_recording_thread ();
-  uint64_t words[2];
+  uint32_t id = self != NULL ? pvi_sites_get_id (site) : 0;
+  Event event;
 
-  if (self == NULL)
+  if (self == NULL || !profviewer_is_on_ (site))
     return;
 
-  words[0] = get_site_id (site);
-  memcpy (&words[1], &value, sizeof value);
-  if (words[0] != 0)
-    push_or_drop (self, PVI_ENTRY_COUNTER, words, 2);
-  else
+  if (id == 0)
     count_drop (self);
+  else
+    push_event (self, PV_WIRE_EVENT_COUNTER, &event,
+                pv_wire_put_f64 (pv_wire_put_varint (get_payload (&event), id), value));
 }
 
 void
 profviewer_message (const char *text)
 {
-  PviThread *self = get_recording_thread ();
-  uint64_t words[1 + PV_WIRE_MAX_STRING_SIZE / sizeof (uint64_t)];
-  size_t size, n_words;
-
-  if (self == NULL || text == NULL)
-    return;
-
-  size = pvi_text_measure (text, PV_WIRE_MAX_STRING_SIZE);
-  n_words = 1 + (size + 7) / 8;
-  words[n_words - 1] = 0;
-  words[0] = size;
-  memcpy (&words[1], text, size);
-  push_or_drop (self, PVI_ENTRY_MESSAGE, words, n_words);
+  push_text (get_recording_thread (), PV_WIRE_EVENT_MESSAGE, text);
 }

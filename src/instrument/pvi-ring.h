@@ -12,10 +12,9 @@
 typedef enum
 {
   PVI_ENTRY_END,
-  PVI_ENTRY_BEGIN, /* site id */
-  PVI_ENTRY_FRAME,
-  PVI_ENTRY_COUNTER, /* site id, the bits of a double */
-  PVI_ENTRY_MESSAGE, /* length, the text padded to whole words */
+  PVI_ENTRY_BEGIN,   /* site id */
+  PVI_ENTRY_ABANDON, /* an END that the thread exited without */
+  PVI_ENTRY_OTHER,   /* size << 32 | PvWireEvent, the event's payload padded to whole words */
   PVI_ENTRY_CORE,    /* core */
 } PviEntry;
 

@@ -17,6 +17,7 @@
 #define MAX_RING_BYTES ((size_t) 1 << 30)
 
 __thread PviThread *pvi_current_thread;
+__thread uint32_t profviewer_skipped_;
 atomic_bool pvi_recording;
 
 /* Kept apart from PviThread, so that a thread can be named before recording starts. */
@@ -28,15 +29,26 @@ static _Atomic size_t new_ring_bytes;
 static atomic_bool new_use_switches;
 static _Atomic (PviThread *) newest;
 
+/* The zones count as skipped afterwards, since a later destructor may still end them. */
+static void
+abandon_open_zones (PviThread *self)
+{
+  if (self->dropping)
+    profviewer_skipped_ += 1 + self->skipped[self->depth];
+
+  while (self->depth > 0)
+    {
+      profviewer_skipped_ += 1 + self->skipped[--self->depth];
+      pvi_ring_push (&self->ring, PVI_ENTRY_ABANDON, pvi_now_ticks (), NULL, 0);
+    }
+}
+
 static void
 detach (void *data)
 {
   PviThread *self = data;
 
-  /* It was cleared if this is the child of a fork. */
-  pvi_current_thread = self;
-  while (self->depth > 0 || self->n_dropping > 0)
-    profviewer_zone_end ();
+  abandon_open_zones (self);
   pvi_current_thread = NULL;
   atomic_store (&self->exit_ticks, pvi_now_ticks ());
 }

@@ -18,9 +18,9 @@ struct PviThread
 
   /* The thread's own. */
   _Alignas(PVI_CACHE_LINE) uint32_t depth;
-  uint32_t n_dropping; /* open zones that are being dropped: one takes all that are inside it */
-  int core;            /* the last one noted, when there are no switches */
-  bool recorded[PV_WIRE_MAX_DEPTH]; /* false for a zone that began while recording was off */
+  bool dropping; /* a zone is open that was dropped, and it takes all that are inside it */
+  int core;      /* the last one noted, when there are no switches */
+  uint32_t skipped[PV_WIRE_MAX_DEPTH + 1]; /* profviewer_skipped_ outside each open zone */
 
   /* Fixed once it is published. */
   PviThread *older;
@@ -42,7 +42,10 @@ struct PviThread
 
 extern __thread PviThread *pvi_current_thread
     __attribute__ ((tls_model ("initial-exec"), visibility ("hidden")));
-extern atomic_bool pvi_recording __attribute__ ((visibility ("hidden")));
+
+/* The macros read it too, under its exported name. */
+extern atomic_bool pvi_recording __asm__("profviewer_recording_")
+    __attribute__ ((visibility ("default")));
 
 /* For threads yet to come; call while recording is off. Returns 0 or a negative errno. */
 int pvi_threads_configure (size_t ring_bytes, bool use_switches);

@@ -135,7 +135,7 @@ test_depth (void)
     PV_ZONE_END ();
   stream = pv_test_viewer_finish (fd);
   g_assert_cmpuint (stream->n_zones, ==, PV_WIRE_MAX_DEPTH);
-  g_assert_cmpuint (stream->n_dropped, ==, 10);
+  g_assert_cmpuint (stream->n_dropped, ==, 0);
 }
 
 static gpointer
