@@ -30,3 +30,13 @@ if build_viewer
                                 override_options: test_options),
             env: test_env, verbose: true)
 endif
+
+# With the shared library, as most programs use it.
+benchmark('zone',
+  executable('bench-zone', 'bench-zone.c', '../instrument/pv-test-viewer.c',
+             include_directories: '../instrument',
+             c_args: microprofile_dep.found() ? '-DHAVE_MICROPROFILE' : [],
+             dependencies: [bench_dep, wire_dep, profviewer_dep, microprofile_dep],
+             override_options: test_options),
+  env: test_env, verbose: true,
+)

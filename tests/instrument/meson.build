@@ -42,3 +42,24 @@ endforeach
 
 test('exports', find_program('check-exports.sh'), args: libprofviewer.get_shared_lib(),
      suite: 'instrument')
+
+test('zone-path',
+  executable('zone-path', 'zone-path.c', dependencies: [gio_dep, wire_dep, profviewer_static_dep],
+             link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,'
+                        + '--wrap=pthread_mutex_lock',
+             override_options: test_options),
+  suite: 'instrument', env: test_env, protocol: 'tap',
+)
+
+# ThreadSanitizer excludes the other sanitizers, and some kernels' address randomisation upsets it.
+tsan = '-fsanitize=thread'
+if (get_option('b_sanitize') == 'none' and not meson.is_cross_build()
+    and cc.links('int main (void) { return 0; }', args: tsan, name: 'ThreadSanitizer'))
+  test('stress', find_program('run-with-tsan.sh'),
+    args: executable('stress', 'stress.c', 'pv-test-viewer.c', instrument_sources,
+                     dependencies: [gio_dep, instrument_uses,
+                                    profviewer_dep.partial_dependency(includes: true)],
+                     c_args: tsan, link_args: tsan, override_options: test_options),
+    suite: 'instrument', env: test_env, timeout: 120,
+  )
+endif
