@@ -37,6 +37,7 @@ ui_sources = files(
   'live/pv-choice.c',
   'live/pv-live-bars.c',
   'live/pv-remotery-bar.c',
+  'live/pv-switch-button.c',
   'live/pv-tracing-bar.c',
   'origins/pv-file-origin.c',
   'origins/pv-live-origin.c',

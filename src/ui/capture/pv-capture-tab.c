@@ -24,6 +24,8 @@ struct _PvCaptureTab
   GtkProgressBar *progress;
   AdwStatusPage *failed;
   GtkWidget *retry;
+  AdwStatusPage *locked;
+  GtkWidget *token;
 };
 
 G_DEFINE_FINAL_TYPE (PvCaptureTab, pv_capture_tab, GTK_TYPE_BOX)
@@ -64,6 +66,31 @@ show_banner (PvCaptureTab *self, const PvOriginStatus *status)
 }
 
 static void
+ask_for_token (PvCaptureTab *self, const PvOriginStatus *status)
+{
+  gboolean was_wrong = pv_live_origin_has_token (PV_LIVE_ORIGIN (self->origin));
+  g_autofree char *description = g_markup_printf_escaped (
+      /* Translators: %s is an address. */
+      _ ("%s denied access. Enter the token that the program was started with. "
+         "It is not saved."),
+      status->title);
+
+  adw_status_page_set_title (self->locked, was_wrong ? _ ("Wrong Token") : _ ("Token Needed"));
+  adw_status_page_set_description (self->locked, description);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->locked));
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_widget_grab_focus (self->token);
+}
+
+static void
+use_token_cb (PvCaptureTab *self)
+{
+  pv_live_origin_set_token (PV_LIVE_ORIGIN (self->origin),
+                            gtk_editable_get_text (GTK_EDITABLE (self->token)));
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.retry", NULL);
+}
+
+static void
 show_view (PvCaptureTab *self)
 {
   if (self->view != NULL)
@@ -88,6 +115,9 @@ origin_changed_cb (PvCaptureTab *self)
       if (is_over)
         show_banner (self, status);
     }
+  else if (is_over && PV_IS_LIVE_ORIGIN (self->origin)
+           && pv_live_origin_needs_token (PV_LIVE_ORIGIN (self->origin)))
+    ask_for_token (self, status);
   else if (is_over)
     {
       show_status_page (self, self->failed, status);
@@ -165,6 +195,8 @@ pv_capture_tab_grab_focus (GtkWidget *widget)
 {
   PvCaptureTab *self = PV_CAPTURE_TAB (widget);
 
+  if (gtk_stack_get_visible_child (self->stack) == GTK_WIDGET (self->locked))
+    return gtk_widget_grab_focus (self->token);
   return self->view != NULL && gtk_widget_grab_focus (self->view);
 }
 
@@ -212,6 +244,9 @@ pv_capture_tab_class_init (PvCaptureTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, progress);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, failed);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, retry);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, locked);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, token);
+  gtk_widget_class_bind_template_callback (widget_class, use_token_cb);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_cb);
   gtk_widget_class_bind_template_callback (widget_class, stop_waiting_cb);
 }

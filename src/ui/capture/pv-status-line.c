@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pv-notices.h"
+#include "analysis/pv-overhead.h"
 #include "analysis/pv-sums.h"
 #include "analysis/pv-units.h"
 #include "live/pv-protocol.h"
@@ -64,6 +65,22 @@ append_frames (GString *line, const PvSnapshot *snapshot, gboolean is_live)
 }
 
 static void
+append_overhead (GString *line, const PvSnapshot *snapshot)
+{
+  PvOverhead overhead;
+  g_autofree char *time = NULL;
+  g_autofree char *share = NULL;
+
+  if (!pv_overhead_measure (snapshot, &overhead) || pv_snapshot_get_n_frames (snapshot) == 0)
+    return;
+
+  time = pv_format_duration (overhead.per_frame_ns);
+  share = pv_format_percent (overhead.frame_share);
+  /* Translators: what profiling costs the program, as a duration and a percentage. */
+  append_part (line, _ ("overhead %s per frame (%s)"), time, share);
+}
+
+static void
 append_backlog (GString *line, PvDocument *document)
 {
   g_autofree char *backlog =
@@ -88,7 +105,7 @@ show_call_trees (PvStatusLine *self, const PvSnapshot *snapshot, guint32 n_paths
 }
 
 static void
-show_summary (PvStatusLine *self, const PvSnapshot *snapshot)
+show_summary (PvStatusLine *self, const PvSnapshot *snapshot, gboolean is_incomplete)
 {
   PvRange range = pv_snapshot_get_range (snapshot);
   guint64 n_zones = pv_snapshot_count_zones (snapshot);
@@ -100,9 +117,10 @@ show_summary (PvStatusLine *self, const PvSnapshot *snapshot)
 
   append_part (line, ngettext ("%s zone", "%s zones", n_zones), zones);
   append_frames (line, snapshot, pv_document_get_live (self->document));
+  append_overhead (line, snapshot);
   if (n_dropped > 0)
     append_part (line, ngettext ("%s event dropped", "%s events dropped", n_dropped), dropped);
-  else
+  else if (!is_incomplete)
     append_part (line, "%s", _ ("nothing dropped"));
   if (pv_document_get_paused (self->document))
     append_backlog (line, self->document);
@@ -183,13 +201,13 @@ find_open_zones_notice (const GArray *notices, const PvSnapshot *snapshot)
   return PV_NONE;
 }
 
-static const char *
-name_problems (const GArray *notices, guint open_zones)
+static gboolean
+reports_incomplete_data (const GArray *notices, guint open_zones)
 {
   for (guint i = 0; i < notices->len; i++)
     if (i != open_zones && g_array_index (notices, PvNotice, i).kind != PV_NOTICE_SCHEDULING)
-      return _ ("Incomplete data");
-  return _ ("Unfinished zones");
+      return TRUE;
+  return FALSE;
 }
 
 static void
@@ -199,6 +217,7 @@ update (PvStatusLine *self)
   g_autoptr (GArray) notices = NULL;
   guint open_zones;
   guint32 n_aggregates;
+  gboolean is_incomplete;
 
   if (snapshot == NULL)
     return;
@@ -216,12 +235,14 @@ update (PvStatusLine *self)
       open_zones = PV_NONE;
     }
 
+  is_incomplete = reports_incomplete_data (notices, open_zones);
   pv_snapshot_get_aggregates (snapshot, &n_aggregates);
   if (pv_sums_are_all (snapshot))
     show_call_trees (self, snapshot, n_aggregates);
   else
-    show_summary (self, snapshot);
-  show_notices (&self->problems, name_problems (notices, open_zones), notices, FALSE);
+    show_summary (self, snapshot, is_incomplete);
+  show_notices (&self->problems, is_incomplete ? _ ("Incomplete data") : _ ("Unfinished zones"),
+                notices, FALSE);
   show_notices (&self->scheduling, name_run_method (snapshot), notices, TRUE);
   show_protocol (&self->protocol, snapshot);
 }

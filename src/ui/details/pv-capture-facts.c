@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "analysis/pv-overhead.h"
 #include "analysis/pv-units.h"
 #include "formats/pv-decoder.h"
 #include "live/pv-protocol.h"
@@ -118,6 +119,15 @@ add_contents (GArray *facts, const PvSnapshot *snapshot)
   add_count (facts, _ ("Flows"), n_flows);
 }
 
+static void
+add_overhead (GArray *facts, const PvSnapshot *snapshot)
+{
+  PvOverhead overhead;
+
+  if (pv_overhead_measure (snapshot, &overhead))
+    take_fact (facts, _ ("Overhead"), pv_overhead_describe (&overhead));
+}
+
 GArray *
 pv_capture_list_facts (PvCaptureTab *tab)
 {
@@ -127,6 +137,7 @@ pv_capture_list_facts (PvCaptureTab *tab)
   g_array_set_clear_func (facts, fact_clear);
   add_sources (facts, tab, snapshot);
   add_contents (facts, snapshot);
+  add_overhead (facts, snapshot);
   return facts;
 }
 

@@ -149,6 +149,7 @@ add_origin (PvSpanFacts *self, const PvSite *site)
     file--;
   source = site->line > 0 ? g_strdup_printf ("%s:%u", file, site->line) : g_strdup (file);
 
+  add_text (self, _ ("Description"), site->description);
   add_text (self, _ ("Detail"), site->detail);
   add_text (self, _ ("Source"), source);
   if (file > site->file)
@@ -327,7 +328,9 @@ pv_span_facts_new_for_name (PvSnapshot *snapshot, const char *name)
         self->site = pv_snapshot_get_site (snapshot, i);
         self->title = pv_format_name (name);
         self->has_calls = TRUE;
-        add_origin (self, &(PvSite){ .file = self->site->file, .line = self->site->line });
+        add_origin (self, &(PvSite){ .file = self->site->file,
+                                     .line = self->site->line,
+                                     .description = self->site->description });
         add_text (self, _ ("Group"), self->site->group);
         return self;
       }

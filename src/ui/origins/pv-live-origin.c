@@ -13,6 +13,8 @@ struct _PvLiveOrigin
 
   char *address;  /* NULL for the demo */
   char *protocol; /* NULL to detect it */
+  char *token;    /* NULL for $PROFVIEWER_TOKEN */
+  gboolean began_with_token;
   char *page;
   gboolean is_light;
   gboolean is_unbroken;
@@ -43,6 +45,8 @@ create_next_run (PvLiveOrigin *self)
 
   next->address = g_strdup (self->address);
   next->protocol = g_strdup (self->protocol);
+  next->token = g_strdup (self->token);
+  next->began_with_token = self->token != NULL;
   next->page = g_strdup (self->page);
   next->is_light = self->is_light;
   next->is_unbroken = self->is_unbroken;
@@ -222,6 +226,7 @@ connect_to (PvLiveOrigin *self, const PvAddress *address, gboolean waits)
   g_autofree char *text = pv_address_to_string (address);
   PvConnectionOptions options = {
     .protocol = self->protocol,
+    .token = self->token,
     .waits_for_program = waits,
     .page = self->page,
     .categories = self->is_light ? "light" : "standard",
@@ -312,6 +317,30 @@ pv_live_origin_is_receiving (PvLiveOrigin *self)
          && !g_cancellable_is_cancelled (self->stop);
 }
 
+gboolean
+pv_live_origin_needs_token (PvLiveOrigin *self)
+{
+  /* A token that cannot be sent leaves no connection. */
+  if (self->connection == NULL)
+    return self->began_with_token;
+  return self->address != NULL
+         && g_error_matches (pv_connection_get_error (self->connection), PV_LIVE_ERROR,
+                             PV_LIVE_ERROR_UNAUTHORIZED);
+}
+
+gboolean
+pv_live_origin_has_token (PvLiveOrigin *self)
+{
+  return self->began_with_token;
+}
+
+void
+pv_live_origin_set_token (PvLiveOrigin *self, const char *token)
+{
+  g_free (self->token);
+  self->token = *token != '\0' ? g_strdup (token) : NULL;
+}
+
 PvTracing
 pv_live_origin_get_tracing (PvLiveOrigin *self)
 {
@@ -385,6 +414,7 @@ pv_live_origin_finalize (GObject *object)
   g_free (self->last_title);
   g_free (self->program);
   g_free (self->page);
+  g_free (self->token);
   g_free (self->protocol);
   g_free (self->address);
 

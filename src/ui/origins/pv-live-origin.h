@@ -30,6 +30,13 @@ PvConnection *pv_live_origin_get_connection (PvLiveOrigin *self);
 /* Whether the connection is open and has not been told to stop. */
 gboolean pv_live_origin_is_receiving (PvLiveOrigin *self);
 
+/* Whether it failed for want of the right token. */
+gboolean pv_live_origin_needs_token (PvLiveOrigin *self);
+/* Whether it was started with a token from pv_live_origin_set_token(). */
+gboolean pv_live_origin_has_token (PvLiveOrigin *self);
+/* For the runs that follow this one. It is kept in memory only. Empty for $PROFVIEWER_TOKEN. */
+void pv_live_origin_set_token (PvLiveOrigin *self, const char *token);
+
 /* Valid until it is next changed. */
 PvTracing pv_live_origin_get_tracing (PvLiveOrigin *self);
 /* Ends this run. The next one follows once the program is free again, and uses TRACING. */

@@ -1,6 +1,7 @@
 /* Shared by the files of this folder. */
 #pragma once
 
+#include "ui/live/pv-switch-button.h"
 #include "ui/window/pv-window.h"
 
 struct _PvWindow
@@ -14,6 +15,7 @@ struct _PvWindow
   AdwWindowTitle *title;
   GtkLabel *badge;
   GtkWidget *live_controls;
+  PvSwitchButton *switch_button;
   GtkButton *pause_button;
   GtkWidget *save_button;
   GtkWidget *search_button;

@@ -66,6 +66,17 @@ show_titles (PvWindow *self)
     set_titles (self, _ ("Profviewer"), "");
 }
 
+/* NULL unless TAB is receiving. */
+static PvConnection *
+find_connection (PvCaptureTab *tab)
+{
+  PvOrigin *origin = tab != NULL ? pv_capture_tab_get_origin (tab) : NULL;
+
+  if (!PV_IS_LIVE_ORIGIN (origin) || !pv_live_origin_is_receiving (PV_LIVE_ORIGIN (origin)))
+    return NULL;
+  return pv_live_origin_get_connection (PV_LIVE_ORIGIN (origin));
+}
+
 void
 pv_window_update_header (PvWindow *self)
 {
@@ -75,6 +86,7 @@ pv_window_update_header (PvWindow *self)
   gtk_widget_set_visible (self->save_button, tab != NULL);
   gtk_widget_set_visible (self->search_button, tab != NULL);
   show_liveness (self, tab != NULL ? pv_capture_tab_get_document (tab) : NULL);
+  pv_switch_button_set_connection (self->switch_button, find_connection (tab));
   pv_window_update_actions (self);
 }
 
@@ -227,11 +239,13 @@ pv_window_class_init (PvWindowClass *klass)
   g_type_ensure (PV_TYPE_ADDRESS_ENTRY);
   g_type_ensure (PV_TYPE_RECENT_LIST);
   g_type_ensure (PV_TYPE_START_PAGE);
+  g_type_ensure (PV_TYPE_SWITCH_BUTTON);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Profviewer/window/pv-window.ui");
   gtk_widget_class_bind_template_child (widget_class, PvWindow, title);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, badge);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, live_controls);
+  gtk_widget_class_bind_template_child (widget_class, PvWindow, switch_button);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, pause_button);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, save_button);
   gtk_widget_class_bind_template_child (widget_class, PvWindow, search_button);
