@@ -12,9 +12,9 @@
 enum
 {
   N_STARTS = 2,
+  N_RESTARTS = 10,
   N_SPAWNERS = 3,
   N_GENERATIONS = 12,
-  N_THREADS = N_SPAWNERS * N_GENERATIONS,
   N_STEPS = 300,
   N_BURST_ZONES = 6000,
   MIN_DISTURBANCES = 4,
@@ -151,6 +151,17 @@ toggle (void *data)
   return NULL;
 }
 
+/* The library's thread then switches a group while the toggler does. */
+static void
+send_command (int fd)
+{
+  static const char command[] = "{\"command\":\"switch\",\"enabled\":false,\"group\":\"Unused\"}";
+  guint8 frame[6 + sizeof command - 1] = { 0x81, 0x80 | (sizeof command - 1) };
+
+  memcpy (frame + 6, command, sizeof command - 1);
+  g_assert_cmpint (send (fd, frame, sizeof frame, MSG_NOSIGNAL), ==, sizeof frame);
+}
+
 /* Leaves by turns with a reset and with an ordinary close, never with a goodbye. */
 static void *
 visit (void *data)
@@ -164,6 +175,7 @@ visit (void *data)
       char bytes[4096];
 
       g_assert_cmpint (read (fd, bytes, sizeof bytes), >, 0);
+      send_command (fd);
       g_usleep (3000);
       g_assert_no_errno (setsockopt (fd, SOL_SOCKET, SO_LINGER, &linger, sizeof linger));
       close (fd);
@@ -205,24 +217,73 @@ check_counts (const Run *run, const PvTestStream *stream)
   g_assert_cmpuint (stream->n_open, ==, 0);
 }
 
+static int
+start_with_viewer (size_t ring_bytes)
+{
+  ProfviewerOptions options = PROFVIEWER_OPTIONS_INIT;
+
+  options.listen = "127.0.0.1:0";
+  options.ring_bytes = ring_bytes;
+  g_assert_cmpint (profviewer_start (&options), ==, 0);
+  return pv_test_viewer_connect ();
+}
+
 static void
 test_stress (gconstpointer data)
 {
   for (int i = 0; i < N_STARTS; i++)
     {
       Run run = { .scenario = data, .turn = PTHREAD_MUTEX_INITIALIZER };
-      ProfviewerOptions options = PROFVIEWER_OPTIONS_INIT;
+      int fd = start_with_viewer (run.scenario->overflows ? 64 << 10 : 1 << 20);
       g_autoptr (PvTestStream) stream = NULL;
-      int fd;
 
-      options.listen = "127.0.0.1:0";
-      options.ring_bytes = run.scenario->overflows ? 64 << 10 : 1 << 20;
-      g_assert_cmpint (profviewer_start (&options), ==, 0);
-      fd = pv_test_viewer_connect ();
       disturb_workers (&run);
       stream = pv_test_viewer_finish (fd);
       check_counts (&run, stream);
     }
+}
+
+static void *
+work_until_done (void *data)
+{
+  Run *run = data;
+
+  while (!run->done)
+    {
+      PV_ZONE_IN ("Engine", "Outer");
+      PV_ZONE ("Inner");
+      g_usleep (200);
+      atomic_fetch_add_explicit (&run->n_on, 1, memory_order_relaxed);
+    }
+  return NULL;
+}
+
+/* Every start and stop falls inside zones. The viewer asserts that each stream is well formed. */
+static void
+test_restarts (void)
+{
+  Run run = { 0 };
+  pthread_t workers[N_SPAWNERS];
+
+  for (int i = 0; i < N_SPAWNERS; i++)
+    workers[i] = start_thread (work_until_done, &run);
+
+  for (int i = 0; i < N_RESTARTS; i++)
+    {
+      int fd = start_with_viewer (1 << 20);
+      guint enough = run.n_on + 10 * N_SPAWNERS;
+      g_autoptr (PvTestStream) stream = NULL;
+
+      while (run.n_on < enough)
+        g_usleep (500);
+      stream = pv_test_viewer_finish (fd);
+      g_assert_cmpuint (stream->n_zones, >, 0);
+      g_assert_cmpuint (stream->n_open, <=, 2 * (guint64) N_SPAWNERS);
+    }
+
+  run.done = true;
+  for (int i = 0; i < N_SPAWNERS; i++)
+    pthread_join (workers[i], NULL);
 }
 
 int
@@ -236,5 +297,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/stress/exact", &exact, test_stress);
   g_test_add_data_func ("/stress/racing", &racing, test_stress);
   g_test_add_data_func ("/stress/overflowing", &overflowing, test_stress);
+  g_test_add_func ("/stress/restarts", test_restarts);
   return g_test_run ();
 }
