@@ -1,6 +1,7 @@
 #include "instrument/pvi-client.h"
 
 #include "instrument/pvi-clock.h"
+#include "instrument/pvi-commands.h"
 #include "instrument/pvi-http.h"
 #include "instrument/pvi-sockets.h"
 
@@ -14,8 +15,8 @@
 #include <wslay/wslay.h>
 
 #define HANDSHAKE_NS (5000 * PVI_NS_PER_MS)
+#define DOWNLOAD_NS (60000 * PVI_NS_PER_MS)
 #define MESSAGE_SIZE ((size_t) 64 * 1024)
-#define MAX_COMMAND_SIZE 16384
 
 /* A viewer that is this far behind skips collections until little is left to send. */
 #define MAX_BACKLOG ((size_t) 32 << 20)
@@ -33,6 +34,9 @@ struct PviClient
   wslay_event_context_ptr socket;
   size_t welcome_size;   /* until the viewer has caught up once; it is not held against it */
   PviBookmark *bookmark; /* while it is skipping */
+  uint32_t n_frames;
+  PviBuffer capture;
+  size_t capture_sent;
   size_t input_start;
   size_t input_end;
   char input[PVI_HTTP_MAX_REQUEST_SIZE];
@@ -101,6 +105,7 @@ pvi_client_free (PviClient *self)
     wslay_event_context_free (self->socket);
   shutdown (self->fd, SHUT_WR);
   pvi_sockets_close (self->fd);
+  pvi_buffer_destroy (&self->capture);
   free (self->bookmark);
   free (self);
 }
@@ -117,11 +122,20 @@ is_streaming (const PviClient *self)
   return self->state >= PVI_CLIENT_JOINING && self->state <= PVI_CLIENT_FINISHING;
 }
 
+/* Nothing is read meanwhile, since a peer may close its half once it has asked. */
+static bool
+is_owed_capture (const PviClient *self)
+{
+  return self->state == PVI_CLIENT_WANTING_CAPTURE || self->state == PVI_CLIENT_DOWNLOADING;
+}
+
 struct pollfd
 pvi_client_get_poll (const PviClient *self)
 {
   bool writing = is_streaming (self) && wslay_event_want_write (self->socket);
 
+  if (is_owed_capture (self))
+    return (struct pollfd){ self->fd, POLLOUT, 0 };
   return (struct pollfd){ self->fd, POLLIN | (writing ? POLLOUT : 0), 0 };
 }
 
@@ -139,12 +153,21 @@ linger (PviClient *self)
   self->deadline_ns = pvi_now_ns () + HANDSHAKE_NS;
 }
 
-/* Version 1 has no commands, so what a viewer sends is read and ignored. */
+static void
+take_message (wslay_event_context_ptr socket __attribute__ ((unused)),
+              const struct wslay_event_on_msg_recv_arg *message,
+              void *data __attribute__ ((unused)))
+{
+  if (message->opcode == WSLAY_TEXT_FRAME && message->msg_length > 0)
+    pvi_commands_run (message->msg, message->msg_length);
+}
+
 static void
 open_socket (PviClient *self)
 {
   static const struct wslay_event_callbacks callbacks = { .recv_callback = give_input,
-                                                          .send_callback = take_output };
+                                                          .send_callback = take_output,
+                                                          .on_msg_recv_callback = take_message };
 
   if (wslay_event_context_server_init (&self->socket, &callbacks, self) != 0)
     {
@@ -153,8 +176,16 @@ open_socket (PviClient *self)
       return;
     }
 
-  wslay_event_config_set_max_recv_msg_length (self->socket, MAX_COMMAND_SIZE);
+  wslay_event_config_set_max_recv_msg_length (self->socket, PVI_COMMAND_MAX_SIZE);
   self->state = PVI_CLIENT_JOINING;
+}
+
+static void
+want_capture (PviClient *self, uint32_t n_frames)
+{
+  self->state = PVI_CLIENT_WANTING_CAPTURE;
+  self->n_frames = n_frames == PVI_HTTP_ALL_FRAMES ? 0 : n_frames;
+  self->deadline_ns = pvi_now_ns () + DOWNLOAD_NS;
 }
 
 static void
@@ -173,6 +204,8 @@ answer (PviClient *self)
     pvi_client_abandon (self);
   else if (reply.status == PVI_HTTP_STREAM)
     open_socket (self);
+  else if (reply.status == PVI_HTTP_CAPTURE)
+    want_capture (self, reply.n_frames);
   else
     linger (self);
 }
@@ -221,10 +254,46 @@ transmit (PviClient *self)
     linger (self);
 }
 
+static void
+send_capture (PviClient *self)
+{
+  ssize_t sent = send (self->fd, self->capture.bytes + self->capture_sent,
+                       self->capture.size - self->capture_sent, MSG_NOSIGNAL);
+
+  if (sent < 0)
+    {
+      if (!should_retry ())
+        pvi_client_abandon (self);
+      return;
+    }
+
+  self->capture_sent += (size_t) sent;
+  if (self->capture_sent == self->capture.size)
+    {
+      pvi_buffer_destroy (&self->capture);
+      linger (self);
+    }
+}
+
+uint32_t
+pvi_client_get_n_frames (const PviClient *self)
+{
+  return self->n_frames;
+}
+
+void
+pvi_client_take_capture (PviClient *self, PviBuffer capture)
+{
+  self->capture = capture;
+  self->state = capture.failed ? PVI_CLIENT_GONE : PVI_CLIENT_DOWNLOADING;
+}
+
 void
 pvi_client_dispatch (PviClient *self, short revents)
 {
-  if (revents & (POLLIN | POLLHUP | POLLERR | POLLNVAL))
+  if (self->state == PVI_CLIENT_DOWNLOADING && revents != 0)
+    send_capture (self);
+  else if (!is_owed_capture (self) && revents & (POLLIN | POLLHUP | POLLERR | POLLNVAL))
     receive (self);
 
   if (is_streaming (self))
@@ -299,6 +368,9 @@ pvi_client_send (PviClient *self, const PviBuffer *buffer)
 void
 pvi_client_finish (PviClient *self)
 {
+  if (self->state == PVI_CLIENT_DOWNLOADING)
+    return;
+
   if (self->state != PVI_CLIENT_VIEWING)
     {
       pvi_client_abandon (self);

@@ -9,6 +9,8 @@
 typedef enum
 {
   PVI_CLIENT_ASKING,
+  PVI_CLIENT_WANTING_CAPTURE,
+  PVI_CLIENT_DOWNLOADING,
   PVI_CLIENT_JOINING, /* a WebSocket that has been sent nothing yet */
   PVI_CLIENT_VIEWING,
   PVI_CLIENT_FINISHING, /* sending what is queued, then the close */
@@ -27,6 +29,10 @@ struct pollfd pvi_client_get_poll (const PviClient *self);
 
 /* Reads and writes what it can. Call regularly, with 0 for REVENTS if nothing happened. */
 void pvi_client_dispatch (PviClient *self, short revents);
+
+/* For a client that wants a capture: how many frames, or 0 for all, and the reply's body. */
+uint32_t pvi_client_get_n_frames (const PviClient *self);
+void pvi_client_take_capture (PviClient *self, PviBuffer capture);
 
 /* Queues a copy of the stream's beginning for a client that is joining, which is then viewing. */
 void pvi_client_welcome (PviClient *self, const PviBuffer *buffer);

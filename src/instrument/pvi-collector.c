@@ -1,6 +1,7 @@
 #include "instrument/pvi-collector.h"
 
 #include "instrument/pvi-encoder.h"
+#include "instrument/pvi-groups.h"
 #include "instrument/pvi-records.h"
 #include "instrument/pvi-text.h"
 
@@ -275,6 +276,7 @@ pvi_collector_collect (PviBuffer *out, bool last)
   newest_site = pvi_sites_get_newest ();
   write_sites (newest_site, collector.newest_site, out);
   collector.newest_site = newest_site;
+  pvi_groups_write_switches (out, false);
 
   for (Track **link = &collector.tracks; *link != NULL;)
     {
@@ -308,6 +310,7 @@ pvi_collector_introduce (PviBuffer *out)
   pvi_write_hello (out, collector.program, pvi_now_ns ());
   write_scheduling (out, 0, collector.refusal);
   write_sites (collector.newest_site, NULL, out);
+  pvi_groups_write_switches (out, true);
 
   for (const Track *track = collector.tracks; track != NULL; track = track->next)
     {
@@ -368,6 +371,7 @@ pvi_collector_resume (const PviBookmark *bookmark, PviBuffer *out)
 
   PVI_WRITE_RECORD (out, PV_WIRE_RECORD_SKIP, bookmark->time_ns, to_ns);
   write_sites (collector.newest_site, bookmark->newest_site, out);
+  pvi_groups_write_switches (out, true);
   end_missed_threads (bookmark, to_ns, out);
 
   for (Track *track = collector.tracks; track != NULL; track = track->next)
