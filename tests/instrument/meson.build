@@ -5,6 +5,7 @@ instrument_tests = [
   'process',
   'stream',
   'viewers',
+  'zones',
 ]
 
 test_viewer = static_library('pv-test-viewer', 'pv-test-viewer.c',

@@ -90,6 +90,17 @@ read_site (Parser *self, PvWireReader *in)
 }
 
 static void
+parse_mistake (Parser *self, PvWireReader *in)
+{
+  static const char *const kinds[] = { "", "stray", "open", "deep" };
+  guint64 kind = pv_wire_read_varint (in);
+  const char *site = self->sites[read_id (in)];
+
+  g_assert_cmpuint (kind, <, G_N_ELEMENTS (kinds));
+  g_string_append_printf (self->stream->outline, "<%s %s>", kinds[kind], site != NULL ? site : "?");
+}
+
+static void
 parse_other (Parser *self, PvWireReader *in)
 {
   guint64 kind = pv_wire_read_varint (in);
@@ -108,6 +119,17 @@ parse_other (Parser *self, PvWireReader *in)
       g_string_append (outline, read_site (self, &payload));
       g_string_append_printf (outline, "=%g", pv_wire_read_f64 (&payload));
     }
+  if (kind == PV_WIRE_EVENT_VALUE)
+    g_string_append_printf (outline, "[%g]", pv_wire_read_f64 (&payload));
+  if (kind == PV_WIRE_EVENT_TEXT)
+    g_string_append_printf (outline, "[%s]", text = dup_string (&payload));
+  if (kind == PV_WIRE_EVENT_COUNTED)
+    {
+      g_string_append (outline, read_site (self, &payload));
+      g_string_append_printf (outline, "*%" G_GUINT64_FORMAT, pv_wire_read_varint (&payload));
+    }
+  if (kind == PV_WIRE_EVENT_MISTAKE)
+    parse_mistake (self, &payload);
   g_assert_false (payload.failed);
 }
 

@@ -8,7 +8,9 @@
 
 typedef struct
 {
-  GString *outline; /* the first events: "Name(" and ")", "|" for a frame, "Name=1", "'text'" */
+  /* The first zones as "Name(" and ")", with "|" for a frame, "Counter=1", "'message'", "[value]",
+   * "Event*2" and "<mistake Site>". */
+  GString *outline;
   GString *thread_names;
   guint64 n_zones, n_dropped, n_ended_threads, n_open;
   guint64 n_runs[4]; /* by how they ended */
