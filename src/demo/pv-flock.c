@@ -91,7 +91,7 @@ find_grid_cell (PvVector point)
 static void
 build_grid (PvFlock *self)
 {
-  PV_ZONE ("Build grid");
+  PV_ZONE_IN ("Simulation", "Build grid");
 
   memset (self->cell_starts, 0, sizeof self->cell_starts);
   for (uint32_t i = 0; i < self->n_birds; i++)
@@ -125,7 +125,7 @@ watch_birds (const PvBird *bird, const PvBird *first, const PvBird *end, PvVecto
 static void
 follow_neighbours (PvFlock *self, uint32_t first, uint32_t end)
 {
-  PV_ZONE ("Follow neighbours");
+  PV_ZONE_IN ("Simulation", "Follow neighbours");
   uint32_t n_neighbours = 0;
 
   for (uint32_t i = first; i < end; i++)
@@ -152,7 +152,7 @@ follow_neighbours (PvFlock *self, uint32_t first, uint32_t end)
 static void
 avoid_hills (PvFlock *self, uint32_t first, uint32_t end)
 {
-  PV_ZONE ("Avoid hills");
+  PV_ZONE_IN ("Simulation", "Avoid hills");
 
   for (uint32_t ray = 0; ray < self->n_rays; ray++)
     {
@@ -177,7 +177,7 @@ avoid_hills (PvFlock *self, uint32_t first, uint32_t end)
 static void
 steer_birds (void *data, uint32_t first, uint32_t end)
 {
-  PV_ZONE ("Steer");
+  PV_ZONE_IN ("Simulation", "Steer");
 
   follow_neighbours (data, first, end);
   avoid_hills (data, first, end);
@@ -186,7 +186,7 @@ steer_birds (void *data, uint32_t first, uint32_t end)
 static void
 move_birds (PvFlock *self, float seconds)
 {
-  PV_ZONE ("Move");
+  PV_ZONE_IN ("Simulation", "Move");
 
   for (uint32_t i = 0; i < self->n_birds; i++)
     {
@@ -210,7 +210,7 @@ move_birds (PvFlock *self, float seconds)
 static void
 check_goal (PvFlock *self)
 {
-  PV_ZONE ("Check goal");
+  PV_ZONE_IN ("Simulation", "Check goal");
   uint32_t n_arrived = 0;
   char message[80];
 
@@ -218,6 +218,7 @@ check_goal (PvFlock *self)
     n_arrived += pv_vector_square (pv_vector_advance (self->birds[i].position, self->goal, -1))
                  < GOAL_RADIUS * GOAL_RADIUS;
 
+  PV_ZONE_VALUE (n_arrived);
   PV_COUNTER ("Birds at goal", n_arrived);
   if (n_arrived <= self->n_birds / 4)
     return;
@@ -231,14 +232,16 @@ check_goal (PvFlock *self)
 void
 pv_flock_update (PvFlock *self, PvJobPool *pool, float seconds)
 {
-  PV_ZONE ("Update");
+  PV_ZONE_IN ("Simulation", "Update");
 
   build_grid (self);
 
   self->n_neighbours = 0;
-  PV_ZONE_BEGIN ("Flock");
-  pv_job_pool_run (pool, steer_birds, self, self->n_birds);
-  PV_ZONE_END ();
+  {
+    PV_ZONE_IN ("Simulation", "Flock");
+
+    pv_job_pool_run (pool, steer_birds, self, self->n_birds);
+  }
   PV_COUNTER ("Neighbours per bird", (double) self->n_neighbours / self->n_birds);
 
   move_birds (self, seconds);

@@ -14,7 +14,7 @@ typedef struct
 static void
 shade_terrain (const Scene *scene, uint32_t first_row, uint32_t end_row)
 {
-  PV_ZONE ("Shade terrain");
+  PV_ZONE_IN ("Rendering", "Shade terrain");
   const PvTerrain *terrain = pv_flock_get_terrain (scene->flock);
 
   for (uint32_t y = first_row; y < end_row; y++)
@@ -29,7 +29,7 @@ shade_terrain (const Scene *scene, uint32_t first_row, uint32_t end_row)
 static void
 draw_birds (const Scene *scene, uint32_t first_row, uint32_t end_row)
 {
-  PV_ZONE ("Draw birds");
+  PV_ZONE_IN ("Rendering", "Draw birds");
   uint32_t n_birds;
   const PvBird *birds = pv_flock_get_birds (scene->flock, &n_birds);
 
@@ -48,7 +48,7 @@ draw_birds (const Scene *scene, uint32_t first_row, uint32_t end_row)
 static void
 draw_band (void *scene, uint32_t first_row, uint32_t end_row)
 {
-  PV_ZONE ("Draw band");
+  PV_ZONE_IN ("Rendering", "Draw band");
 
   shade_terrain (scene, first_row, end_row);
   draw_birds (scene, first_row, end_row);
@@ -57,7 +57,7 @@ draw_band (void *scene, uint32_t first_row, uint32_t end_row)
 void
 pv_picture_render (PvPicture *self, const PvFlock *flock, PvJobPool *pool)
 {
-  PV_ZONE ("Render");
+  PV_ZONE_DESCRIBED ("Rendering", "Render", "Draws the picture in bands, which the workers share");
   Scene scene = { self, flock };
 
   pv_job_pool_run (pool, draw_band, &scene, PV_PICTURE_SIDE);

@@ -90,7 +90,7 @@ take_cheapest_cell (PvTerrain *self)
 static void
 search_map (PvTerrain *self, PvVector goal)
 {
-  PV_ZONE ("Search map");
+  PV_ZONE_IN ("Navigation", "Search map");
 
   memset (self->cost, 0, sizeof self->cost);
   visit_cell (self, find_cell (goal), 0);
@@ -113,7 +113,7 @@ search_map (PvTerrain *self, PvVector goal)
 static void
 trace_routes (PvTerrain *self)
 {
-  PV_ZONE ("Trace routes");
+  PV_ZONE_IN ("Navigation", "Trace routes");
 
   for (uint32_t cell = SIDE; cell < N_CELLS - SIDE; cell++)
     {
@@ -128,7 +128,7 @@ trace_routes (PvTerrain *self)
 void
 pv_terrain_plan_routes (PvTerrain *self, PvVector goal)
 {
-  PV_ZONE ("Plan routes");
+  PV_ZONE_IN ("Navigation", "Plan routes");
 
   search_map (self, goal);
   trace_routes (self);
