@@ -27,8 +27,10 @@ pv_overhead_measure (const PvSnapshot *snapshot, PvOverhead *overhead)
   guint32 n_frames = pv_snapshot_get_n_frames (snapshot);
   PvRange range = pv_snapshot_get_range (snapshot);
   double cpu_ns = (double) get_number (snapshot, PV_PROPERTY_PROFILER_CPU_NS);
-  gint64 cpu_period_ns = get_number (snapshot, PV_PROPERTY_PROFILER_PERIOD_NS);
   gint64 duration_ns = range.end_ns - range.start_ns;
+  gint64 cpu_period_ns = pv_snapshot_get_property (snapshot, PV_PROPERTY_PROFILER_PERIOD_NS) != NULL
+                             ? get_number (snapshot, PV_PROPERTY_PROFILER_PERIOD_NS)
+                             : duration_ns;
   double frame_ns;
 
   *overhead = (PvOverhead){ .zone_cost_ps = get_number (snapshot, PV_PROPERTY_ZONE_COST_PS) };
@@ -43,8 +45,8 @@ pv_overhead_measure (const PvSnapshot *snapshot, PvOverhead *overhead)
       (double) pv_snapshot_count_zones (snapshot) * frame_ns / (double) duration_ns;
   overhead->zones_per_frame_ns =
       round_time (overhead->zones_per_frame * (double) overhead->zone_cost_ps / 1000);
-  overhead->thread_per_frame_ns =
-      round_time (cpu_ns * frame_ns / (double) (cpu_period_ns > 0 ? cpu_period_ns : duration_ns));
+  if (cpu_period_ns > 0)
+    overhead->thread_per_frame_ns = round_time (cpu_ns * frame_ns / (double) cpu_period_ns);
   overhead->per_frame_ns = overhead->zones_per_frame_ns + overhead->thread_per_frame_ns;
   overhead->frame_share = frame_ns > 0 ? (double) overhead->per_frame_ns / frame_ns : 0;
   return TRUE;
@@ -60,6 +62,9 @@ pv_overhead_describe (const PvOverhead *overhead)
 
   if (overhead->per_frame_ns == 0)
     return g_strdup_printf (_ ("Profiling costs %s per zone"), zone);
+  if (overhead->thread_per_frame_ns == 0)
+    return g_strdup_printf (_ ("Zones cost %s per frame (%.1f%%), at %s each"), total,
+                            100 * overhead->frame_share, zone);
   return g_strdup_printf (_ ("Profiling costs %s per frame (%.1f%%): %s in zones at %s each, and "
                              "%s on the profiler’s thread"),
                           total, 100 * overhead->frame_share, zones, zone, thread);

@@ -9,7 +9,7 @@ typedef struct
 {
   gint64 zone_cost_ps;
   gint64 zones_per_frame_ns;  /* the cost of a frame's zones, on all threads together */
-  gint64 thread_per_frame_ns; /* CPU time of the profiler's own thread */
+  gint64 thread_per_frame_ns; /* CPU time of the profiler's own thread; 0 when unknown */
   gint64 per_frame_ns;        /* the sum of the two */
   double zones_per_frame;
   double frame_share; /* per_frame_ns over the mean frame: 0.01 is 1% */

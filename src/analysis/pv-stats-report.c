@@ -100,7 +100,8 @@ add_json_overhead (JsonBuilder *json, const PvSnapshot *snapshot)
     {
       pv_json_add_integer (json, "per_frame_ns", overhead.per_frame_ns);
       pv_json_add_integer (json, "zones_per_frame_ns", overhead.zones_per_frame_ns);
-      pv_json_add_integer (json, "thread_per_frame_ns", overhead.thread_per_frame_ns);
+      if (overhead.thread_per_frame_ns > 0)
+        pv_json_add_integer (json, "thread_per_frame_ns", overhead.thread_per_frame_ns);
     }
   json_builder_end_object (json);
 }

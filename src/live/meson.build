@@ -6,6 +6,7 @@ live_sources = files(
   'pv-devtools-request.c',
   'pv-devtools-source.c',
   'pv-devtools-target.c',
+  'pv-download.c',
   'pv-exchange.c',
   'pv-http.c',
   'pv-live-error.c',

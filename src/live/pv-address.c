@@ -126,6 +126,12 @@ pv_address_is_explicit (const char *text)
 }
 
 gboolean
+pv_address_is_download (const PvAddress *self)
+{
+  return self->path != NULL && g_regex_match_simple ("^[^?]*/capture(\\?|$)", self->path, 0, 0);
+}
+
+gboolean
 pv_address_is_loopback (const PvAddress *self)
 {
   g_autoptr (GInetAddress) numeric = g_inet_address_new_from_string (self->host);
@@ -143,6 +149,8 @@ pv_address_to_string (const PvAddress *self)
 
   if (!self->secure && self->path == NULL)
     return g_steal_pointer (&authority);
+  if (pv_address_is_download (self))
+    return g_strconcat (self->secure ? "https://" : "http://", authority, self->path, NULL);
   return g_strconcat (self->secure ? "wss://" : "ws://", authority, self->path, NULL);
 }
 

@@ -25,6 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvAddress, pv_address_free)
 
 /* Whether TEXT is an address with a port or a scheme, which a file name is unlikely to be. */
 gboolean pv_address_is_explicit (const char *text);
+/* Whether it names a finished capture to download, as /capture?frames=N does. */
+gboolean pv_address_is_download (const PvAddress *self);
 gboolean pv_address_is_loopback (const PvAddress *self);
 
 /* HOST:PORT, or a URL where that would lose something. Parsing it gives the same address. */

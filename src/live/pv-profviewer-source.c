@@ -1,4 +1,6 @@
+#include "formats/pv-export-json.h"
 #include "formats/pv-stream-decoder.h"
+#include "live/pv-download.h"
 #include "live/pv-source.h"
 #include "live/pv-web-socket.h"
 #include "model/pv-error.h"
@@ -11,6 +13,7 @@ typedef struct
 {
   PvReceiver *receiver;
   PvStreamDecoder *decoder;
+  SoupWebsocketConnection *socket;
 } Stream;
 
 static gboolean
@@ -30,16 +33,11 @@ fail_to_decode (PvReceiver *receiver, const GError *cause, GError **error)
 }
 
 static gboolean
-read_message (G_GNUC_UNUSED SoupWebsocketConnection *socket, SoupWebsocketDataType type,
-              GBytes *message, gpointer data, GError **error)
+read_bytes (GBytes *message, gpointer data, GError **error)
 {
   Stream *stream = data;
   g_autoptr (GError) cause = NULL;
   PvStreamPhase phase;
-
-  /* Text answers commands, and none are sent. */
-  if (type != SOUP_WEBSOCKET_DATA_BINARY)
-    return TRUE;
 
   pv_stream_decoder_feed (stream->decoder, g_bytes_get_data (message, NULL),
                           g_bytes_get_size (message), &cause);
@@ -56,23 +54,61 @@ read_message (G_GNUC_UNUSED SoupWebsocketConnection *socket, SoupWebsocketDataTy
   return phase != PV_STREAM_ENDED;
 }
 
+/* Text answers a command, whose effect the stream tells too. */
+static gboolean
+read_message (G_GNUC_UNUSED SoupWebsocketConnection *socket, SoupWebsocketDataType type,
+              GBytes *message, gpointer data, GError **error)
+{
+  return type != SOUP_WEBSOCKET_DATA_BINARY || read_bytes (message, data, error);
+}
+
+static void
+send_request (PvRequestKind kind, const char *group, gpointer data)
+{
+  const Stream *stream = data;
+  g_autoptr (GString) command = NULL;
+
+  if ((kind != PV_REQUEST_SWITCH_ON && kind != PV_REQUEST_SWITCH_OFF)
+      || soup_websocket_connection_get_state (stream->socket) != SOUP_WEBSOCKET_STATE_OPEN)
+    return;
+
+  command = g_string_new ("{\"command\":\"switch\",\"enabled\":");
+  g_string_append (command, kind == PV_REQUEST_SWITCH_ON ? "true" : "false");
+  if (group != NULL && *group != '\0')
+    pv_export_json_append_string (g_string_append (command, ",\"group\":"), group, -1);
+  soup_websocket_connection_send_text (stream->socket, g_string_append_c (command, '}')->str);
+}
+
+static void
+take_requests (SoupWebsocketConnection *socket, gpointer data)
+{
+  Stream *stream = data;
+
+  stream->socket = socket;
+  pv_receiver_set_request_func (stream->receiver, send_request, stream);
+}
+
 static gboolean
 receive (PvReceiver *receiver, GError **error)
 {
   const PvConnectionOptions *options = pv_receiver_get_options (receiver);
   PvBuilder *builder = pv_receiver_get_builder (receiver);
   g_autoptr (PvStreamDecoder) decoder = pv_stream_decoder_new (builder, options->limit_frames);
-  Stream stream = { receiver, decoder };
+  Stream stream = { receiver, decoder, NULL };
   PvWebSocketOptions socket = {
     .path = "/stream",
     .token = options->token,
     .max_message_bytes = MAX_MESSAGE_BYTES,
     .message_func = read_message,
     .data = &stream,
+    .opened_func = take_requests,
   };
-  gboolean in_order = pv_web_socket_run (receiver, &socket, error);
+  gboolean in_order = pv_address_is_download (pv_receiver_get_address (receiver))
+                          ? pv_download_run (receiver, read_bytes, &stream, error)
+                          : pv_web_socket_run (receiver, &socket, error);
   PvStreamPhase phase = pv_stream_decoder_get_phase (decoder);
 
+  pv_receiver_set_request_func (receiver, NULL, NULL);
   pv_stream_decoder_drain (decoder);
 
   /* With every frame in hand, it does not matter how the program left. */

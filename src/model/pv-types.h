@@ -244,5 +244,5 @@ typedef struct
 /* What one zone costs the profiled program, and the CPU time of its profiler's own thread. */
 #define PV_PROPERTY_ZONE_COST_PS "zone-cost-ps"
 #define PV_PROPERTY_PROFILER_CPU_NS "profiler-cpu-ns"
-/* The time in which that CPU time was spent; the capture's length when it is not set. */
+/* The time in which that CPU time was spent: 0 when unknown, the capture's length if unset. */
 #define PV_PROPERTY_PROFILER_PERIOD_NS "profiler-period-ns"

@@ -16,6 +16,7 @@ formats_tests = [
   'reports',
   'sched',
   'stream-decoder',
+  'stream-notes',
   'trace-event',
   'trace-system',
   'zone-sorter',

@@ -366,6 +366,76 @@ test_bad_options (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 }
 
 static void
+assert_command (Fixture *self, const char *expected)
+{
+  GInputStream *input = g_io_stream_get_input_stream (G_IO_STREAM (self->peer));
+  guint8 head[6];
+  char text[128] = "";
+
+  g_assert_true (g_input_stream_read_all (input, head, sizeof head, NULL, NULL, NULL));
+  g_assert_true (g_input_stream_read_all (input, text, head[1] & 0x7f, NULL, NULL, NULL));
+  for (int i = 0; i < (head[1] & 0x7f); i++)
+    text[i] = (char) (text[i] ^ head[2 + i % 4]);
+  g_assert_cmpstr (text, ==, expected);
+}
+
+static void
+test_switch (Fixture *self, G_GNUC_UNUSED gconstpointer data)
+{
+  go_live (self, (PvConnectionOptions){ 0 });
+  pv_connection_request (self->connection, PV_REQUEST_CONSOLE, "ignored");
+  pv_connection_request (self->connection, PV_REQUEST_SWITCH_OFF, NULL);
+  pv_connection_request (self->connection, PV_REQUEST_SWITCH_ON, "A\"I");
+  assert_command (self, "{\"command\":\"switch\",\"enabled\":false}");
+  assert_command (self, "{\"command\":\"switch\",\"enabled\":true,\"group\":\"A\\\"I\"}");
+}
+
+static void
+serve_download (Fixture *self, const char *head, const GByteArray *body)
+{
+  g_autofree char *url = g_strdup_printf ("http://127.0.0.1:%u/capture?frames=5", self->port);
+  g_autoptr (PvAddress) address = pv_address_parse (url, NULL);
+  g_autofree char *shown = pv_address_to_string (address);
+
+  g_assert_cmpstr (shown, ==, url);
+  g_assert_true (g_socket_listen (self->listener, NULL));
+  g_clear_object (&self->connection);
+  self->connection = pv_connection_new (
+      address, &(PvConnectionOptions){ .protocol = "profviewer", .token = "secret" }, NULL);
+  accept_request (self);
+  g_assert_true (g_str_has_prefix (self->request->str, "GET /capture?frames=5 "));
+  g_assert_nonnull (strstr (self->request->str, "Authorization: Bearer secret\r\n"));
+  send_text (self, head);
+  send_bytes (self, body->data, body->len);
+  g_clear_object (&self->peer);
+}
+
+static void
+test_download (Fixture *self, G_GNUC_UNUSED gconstpointer data)
+{
+  g_autoptr (GByteArray) stream = pv_stream_new ();
+
+  pv_stream_put_frames (stream, 0, 5);
+  serve_download (self, "HTTP/1.1 200 OK\r\n\r\n", stream);
+  assert_fails_and_keeps_zones (self, PV_LIVE_ERROR_LOST);
+
+  pv_stream_put_record (stream, PV_WIRE_RECORD_GOODBYE, "n", 5000);
+  serve_download (self, "HTTP/1.1 200 OK\r\n\r\n", stream);
+  g_assert_cmpuint (
+      pv_snapshot_count_zones (pv_test_wait_for_end (self->connection, PV_CONNECTION_ENDED)), ==,
+      10);
+
+  serve_download (self, "HTTP/1.1 401 Unauthorized\r\n\r\n", stream);
+  pv_test_wait_for_failure (self->connection, PV_LIVE_ERROR_UNAUTHORIZED);
+
+  stream->data[PV_WIRE_MAGIC_SIZE] = 7;
+  serve_download (self, "HTTP/1.1 200 OK\r\n\r\n", stream);
+  pv_test_wait_for_failure (self->connection, PV_LIVE_ERROR_VERSION);
+  g_assert_true (g_regex_match_simple ("version 7.*version 1",
+                                       pv_connection_get_error (self->connection)->message, 0, 0));
+}
+
+static void
 add_test (const char *path, void (*func) (Fixture *, gconstpointer))
 {
   g_test_add (path, Fixture, NULL, set_up, func, tear_down);
@@ -390,5 +460,7 @@ main (int argc, char **argv)
   add_test ("/connection/stop-frees-writer", test_stop_frees_writer);
   add_test ("/connection/frames-of-quiet-program", test_frames_of_quiet_program);
   add_test ("/connection/bad-options", test_bad_options);
+  add_test ("/connection/switch", test_switch);
+  add_test ("/connection/download", test_download);
   return g_test_run ();
 }

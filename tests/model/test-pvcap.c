@@ -87,6 +87,19 @@ add_everything (PvBuilder *builder)
 }
 
 static void
+test_version_1_1_opens (void)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  g_autoptr (PvSnapshot) expected = NULL;
+
+  add_everything (builder);
+  pv_builder_intern_site (builder, &(PvSite){ .name = "Mix", .description = "Mixes voices" });
+  expected = pv_builder_finish (builder);
+  assert_file_holds (g_test_get_filename (G_TEST_DIST, "data", "capture-v1.1.pvcap", NULL),
+                     expected);
+}
+
+static void
 test_version_1_opens (void)
 {
   g_autoptr (PvBuilder) builder = pv_builder_new ();
@@ -234,6 +247,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/pvcap/version-1", test_version_1_opens);
+  g_test_add_func ("/pvcap/version-1.1-opens", test_version_1_1_opens);
   g_test_add_func ("/pvcap/identical", test_saved_is_identical);
   g_test_add_func ("/pvcap/unfinished", test_unfinished_recording_opens);
   g_test_add_func ("/pvcap/cut", test_cut_anywhere);

@@ -21,8 +21,8 @@ dump_names (PvSnapshot *snapshot, GString *text)
     {
       const PvSite *site = pv_snapshot_get_site (snapshot, i);
 
-      g_string_append_printf (text, "site %s|%s|%s|%s:%u %x\n", site->name, site->group,
-                              site->detail, site->file, site->line, site->color);
+      g_string_append_printf (text, "site %s|%s|%s|%s:%u %x %s\n", site->name, site->group,
+                              site->detail, site->file, site->line, site->color, site->description);
     }
   for (guint32 i = 0; i < pv_snapshot_get_n_processes (snapshot); i++)
     {

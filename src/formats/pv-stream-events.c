@@ -1,0 +1,201 @@
+#include "formats/pv-stream-private.h"
+
+#define MAX_WAITING_SAMPLES 65536
+
+/* Moves TIME_NS on to the event. FALSE when there is none, or its time is out of range. */
+static inline gboolean
+read_head (PvWireReader *reader, gint64 *time_ns, PvWireTag *tag)
+{
+  guint64 head = pv_wire_read_varint (reader);
+
+  /* Both terms are below 2^62. */
+  *time_ns += (gint64) (head >> PV_WIRE_TAG_BITS);
+  *tag = head & PV_WIRE_TAG_MASK;
+  return *time_ns <= PV_MAX_TIME_NS && !reader->failed;
+}
+
+static int
+compare_samples (gconstpointer a, gconstpointer b)
+{
+  gint64 first_ns = ((const Sample *) a)->time_ns;
+  gint64 second_ns = ((const Sample *) b)->time_ns;
+
+  return (first_ns > second_ns) - (first_ns < second_ns);
+}
+
+void
+pv_stream_add_samples (PvStreamRecords *self, gint64 until_ns)
+{
+  guint n_added = 0;
+
+  g_array_sort (self->samples, compare_samples);
+  for (; n_added < self->samples->len; n_added++)
+    {
+      const Sample *sample = &g_array_index (self->samples, Sample, n_added);
+
+      if (sample->time_ns > until_ns)
+        break;
+      pv_builder_add_sample (self->builder, sample->track, sample->time_ns, sample->value);
+    }
+
+  g_array_remove_range (self->samples, 0, n_added);
+}
+
+static gboolean
+read_counter (PvStreamRecords *self, gint64 time_ns, PvWireReader *reader)
+{
+  Site *site = read_site (self, reader);
+  Sample sample = { .time_ns = time_ns, .value = pv_wire_read_f64 (reader) };
+
+  if (site == NULL || reader->failed)
+    return FALSE;
+
+  /* One name is one counter, wherever the program sets it. */
+  if (site->counter_track == PV_NONE)
+    site->counter_track = pv_builder_intern_track (
+        self->builder, PV_TRACK_COUNTER, self->process,
+        pv_builder_intern_site (self->builder, &(PvSite){ .name = site->name }));
+
+  sample.track = site->counter_track;
+  g_array_append_val (self->samples, sample);
+  if (self->watermark_ns == 0 || self->samples->len >= MAX_WAITING_SAMPLES)
+    pv_stream_add_samples (self, PV_MAX_TIME_NS);
+  return TRUE;
+}
+
+static gboolean
+read_counted (PvStreamRecords *self, const Thread *thread, gint64 time_ns, PvWireReader *reader)
+{
+  const Site *site = read_site (self, reader);
+  guint64 count = pv_wire_read_varint (reader);
+
+  if (site == NULL || reader->failed)
+    return FALSE;
+  if (count == 0)
+    return TRUE;
+
+  pv_builder_begin (self->builder, thread->zone_track, time_ns, site->site);
+  pv_builder_end (self->builder, thread->zone_track, time_ns,
+                  &(PvNote){ .extra_calls = MIN (count, G_MAXUINT32) - 1 });
+  return TRUE;
+}
+
+static gboolean
+read_drop (PvStreamRecords *self, const Thread *thread, gint64 time_ns, PvWireReader *reader)
+{
+  guint64 n_events = pv_wire_read_varint (reader);
+  gint64 start_ns = time_ns - read_number (reader, time_ns);
+  PvGap gap = { { start_ns, time_ns }, n_events, thread->thread, PV_GAP_DROPPED };
+
+  if (!reader->failed && start_ns <= self->cutoff_ns)
+    pv_builder_add_gap (self->builder, &gap);
+  return !reader->failed;
+}
+
+static gboolean
+read_other_event (PvStreamRecords *self, Thread *thread, gint64 time_ns, guint64 kind,
+                  PvWireReader payload)
+{
+  if (payload.failed)
+    return FALSE;
+
+  switch (kind)
+    {
+    case PV_WIRE_EVENT_FRAME:
+      if (self->n_marks_to_add > 0)
+        {
+          self->n_marks_to_add--;
+          pv_builder_mark_frame (self->builder, thread->thread, time_ns);
+        }
+      return TRUE;
+    case PV_WIRE_EVENT_COUNTER:
+      return time_ns > self->cutoff_ns || read_counter (self, time_ns, &payload);
+    case PV_WIRE_EVENT_MESSAGE:
+      return time_ns > self->cutoff_ns || pv_stream_read_message (self, thread, time_ns, &payload);
+    case PV_WIRE_EVENT_DROP:
+      return read_drop (self, thread, time_ns, &payload);
+    case PV_WIRE_EVENT_VALUE:
+      return thread->n_skipped > 0 || pv_stream_read_value (self, thread, &payload);
+    case PV_WIRE_EVENT_TEXT:
+      return thread->n_skipped > 0 || pv_stream_read_text (self, thread, &payload);
+    case PV_WIRE_EVENT_COUNTED:
+      return time_ns > self->cutoff_ns || read_counted (self, thread, time_ns, &payload);
+    case PV_WIRE_EVENT_MISTAKE:
+      return time_ns > self->cutoff_ns || pv_stream_read_mistake (self, thread, time_ns, &payload);
+    default:
+      pv_builder_count_irregular (self->builder, PV_IRREGULAR_UNKNOWN_RECORD, 1);
+      return TRUE;
+    }
+}
+
+/* The hot loop. READER is a copy, so that it can stay in registers. */
+gboolean
+pv_stream_read_events (PvStreamRecords *self, PvWireReader reader)
+{
+  Thread *thread = read_thread (self, &reader);
+  gint64 time_ns = read_number (&reader, PV_MAX_TIME_NS);
+  gboolean sound = thread != NULL;
+  PvWireTag tag;
+
+  while (sound && reader.next < reader.end)
+    if (!read_head (&reader, &time_ns, &tag))
+      sound = FALSE;
+    else if (tag == PV_WIRE_TAG_BEGIN)
+      {
+        const Site *site = read_site (self, &reader);
+
+        sound = site != NULL && !reader.failed;
+        if (G_UNLIKELY (time_ns > self->cutoff_ns))
+          thread->n_skipped++;
+        else if (sound)
+          pv_builder_begin (self->builder, thread->zone_track, MAX (time_ns, thread->floor_ns),
+                            site->site);
+      }
+    else if (tag == PV_WIRE_TAG_END)
+      {
+        if (G_UNLIKELY (thread->n_skipped > 0))
+          thread->n_skipped--;
+        else if (G_UNLIKELY (thread->attachment != NULL))
+          pv_stream_end_zone (self, thread, MAX (time_ns, thread->floor_ns), FALSE);
+        else
+          pv_builder_end (self->builder, thread->zone_track, MAX (time_ns, thread->floor_ns), NULL);
+      }
+    else
+      {
+        guint64 kind = pv_wire_read_varint (&reader);
+
+        sound = tag == PV_WIRE_TAG_OTHER
+                && read_other_event (self, thread, MAX (time_ns, thread->floor_ns), kind,
+                                     pv_wire_read_sized (&reader));
+      }
+
+  if (sound)
+    thread->last_ns = MAX (thread->last_ns, time_ns);
+  return sound && !reader.failed;
+}
+
+gboolean
+pv_stream_records_find_last_frame (PvStreamRecords *self, PvWireReader reader)
+{
+  G_GNUC_UNUSED guint64 thread = pv_wire_read_varint (&reader);
+  gint64 time_ns = read_number (&reader, PV_MAX_TIME_NS);
+  PvWireTag tag;
+
+  while (read_head (&reader, &time_ns, &tag))
+    {
+      guint64 site_or_kind = tag != PV_WIRE_TAG_END ? pv_wire_read_varint (&reader) : 0;
+
+      if (tag != PV_WIRE_TAG_OTHER || pv_wire_read_sized (&reader).failed
+          || site_or_kind != PV_WIRE_EVENT_FRAME)
+        continue;
+
+      self->last_mark_ns = MAX (self->last_mark_ns, time_ns);
+      if (--self->n_marks_to_find == 0)
+        {
+          self->cutoff_ns = self->last_mark_ns;
+          return TRUE;
+        }
+    }
+
+  return FALSE;
+}
