@@ -2,6 +2,7 @@ instrument_tests = [
   'clock',
   'commands',
   'endpoint',
+  'independent-client',
   'process',
   'stream',
   'viewers',
