@@ -1,10 +1,12 @@
 #include "instrument/pvi-sockets.h"
 
+#include "instrument/pvi-sink.h"
+
 #include <stdatomic.h>
 #include <unistd.h>
 
-/* The clients, one that is being turned away, the listener, and the announcement. */
-#define N_SLOTS (PVI_MAX_CLIENTS + 3)
+/* The clients, one that is being turned away, the listener, the announcement, and files. */
+#define N_SLOTS (PVI_MAX_CLIENTS + 3 + PVI_MAX_SINKS)
 
 /* Each holds a descriptor plus one, so that zero is free. */
 static atomic_int slots[N_SLOTS];
