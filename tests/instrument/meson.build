@@ -2,6 +2,7 @@ instrument_tests = [
   'clock',
   'commands',
   'endpoint',
+  'history',
   'independent-client',
   'process',
   'stream',
