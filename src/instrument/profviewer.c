@@ -61,6 +61,7 @@ resolve_options (const ProfviewerOptions *given)
     options.wait_ms = strcmp (wait, "0") != 0 ? -1 : 0;
   options.listen = get_variable ("PROFVIEWER_LISTEN", options.listen);
   options.token = get_variable ("PROFVIEWER_TOKEN", options.token);
+  options.output = get_variable ("PROFVIEWER_OUTPUT", options.output);
   return options;
 }
 
@@ -110,14 +111,18 @@ start_locked (const ProfviewerOptions *options, PviAddress *address)
         }
     }
 
-  result = pvi_server_start (listener, &server);
-  if (result == 0 && listener >= 0)
+  result = pvi_server_start (listener, options, &server);
+  if (result < 0)
+    return result;
+
+  /* With no endpoint too, because the program may ask for a capture at any time. */
+  pvi_recording = true;
+  if (listener >= 0)
     {
-      pvi_recording = true;
       port = pvi_address_get_port (address);
       pvi_announce (options->program_name, address);
     }
-  return result;
+  return 0;
 }
 
 static bool

@@ -4,6 +4,7 @@
 #include "instrument/pvi-clock.h"
 #include "instrument/pvi-collector.h"
 #include "instrument/pvi-overhead.h"
+#include "instrument/pvi-recording.h"
 #include "instrument/pvi-sockets.h"
 
 #include <errno.h>
@@ -25,6 +26,7 @@ struct PviServer
 
   int listener;
   int64_t accept_after_ns;
+  PviRecording *recording;
   PviOverhead overhead;
   PviBuffer buffer;
   PviClient *clients[PVI_MAX_CLIENTS]; /* oldest first */
@@ -119,6 +121,7 @@ broadcast (PviServer *self, bool last)
   pvi_buffer_reset (&self->buffer);
   pvi_overhead_write (&self->overhead, &self->buffer, last);
   pvi_collector_collect (&self->buffer, last);
+  pvi_recording_feed (self->recording, &self->buffer);
 
   for (size_t i = 0; i < self->n_clients; i++)
     if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_VIEWING)
@@ -132,9 +135,31 @@ welcome_viewers (PviServer *self)
     if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_JOINING)
       {
         pvi_buffer_reset (&self->buffer);
-        pvi_collector_introduce (&self->buffer);
+        pvi_recording_write_history (self->recording, &self->buffer);
         pvi_client_welcome (self->clients[i], &self->buffer);
         self->had_viewer = true;
+      }
+}
+
+/* One a turn, since each copies the history while the rings fill. */
+static void
+answer_capture (PviServer *self)
+{
+  for (size_t i = 0; i < self->n_clients; i++)
+    if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_WANTING_CAPTURE)
+      {
+        PviBuffer capture;
+
+        if (!pvi_buffer_init (&capture))
+          {
+            pvi_client_abandon (self->clients[i]);
+            return;
+          }
+
+        pvi_recording_write_frames (self->recording, pvi_client_get_n_frames (self->clients[i]),
+                                    &capture);
+        pvi_client_take_capture (self->clients[i], capture);
+        return;
       }
 }
 
@@ -145,6 +170,8 @@ finish (PviServer *self)
 
   self->accept_after_ns = INT64_MAX;
   broadcast (self, true);
+  pvi_recording_finish (self->recording);
+  answer_capture (self);
   for (size_t i = 0; i < self->n_clients; i++)
     pvi_client_finish (self->clients[i]);
   remove_gone_clients (self);
@@ -160,12 +187,15 @@ run (void *data)
 
   pthread_setname_np (pthread_self (), "profviewer");
   pvi_overhead_init (&self->overhead);
+  pvi_collector_introduce (&self->buffer);
+  pvi_recording_feed (self->recording, &self->buffer);
 
   while (!self->stopping)
     {
       serve (self);
       welcome_viewers (self);
       broadcast (self, false);
+      answer_capture (self);
     }
 
   finish (self);
@@ -179,6 +209,8 @@ server_free (PviServer *self)
     pvi_client_free (self->clients[i]);
   if (self->listener >= 0)
     pvi_sockets_close (self->listener);
+  if (self->recording != NULL)
+    pvi_recording_free (self->recording);
   pvi_buffer_destroy (&self->buffer);
   free (self);
 }
@@ -198,7 +230,7 @@ start_thread (PviServer *self)
 }
 
 int
-pvi_server_start (int listener, PviServer **server)
+pvi_server_start (int listener, const ProfviewerOptions *options, PviServer **server)
 {
   PviServer *self = calloc (1, sizeof *self);
   int result;
@@ -211,7 +243,9 @@ pvi_server_start (int listener, PviServer **server)
     }
 
   self->listener = pvi_sockets_add (listener);
-  result = pvi_buffer_init (&self->buffer) ? start_thread (self) : -ENOMEM;
+  self->recording = pvi_recording_new (options);
+  result =
+      self->recording != NULL && pvi_buffer_init (&self->buffer) ? start_thread (self) : -ENOMEM;
   if (result < 0)
     server_free (self);
   else

@@ -2,8 +2,8 @@
 
 #include "pv-test-viewer.h"
 
+#include <netinet/in.h>
 #include <profviewer.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 enum
@@ -18,7 +18,7 @@ typedef struct
 {
   int fd;
   GByteArray *unread;
-  gboolean has_header;
+  gboolean has_header, said_goodbye, is_off;
   GString *outline;
   char *sites[MAX_IDS];
   struct
@@ -142,6 +142,9 @@ parse_record (Viewer *self, PvWireRecord kind, PvWireReader in)
       self->alive_ns = time_ns;
       self->n_alive++;
     }
+  if (kind == PV_WIRE_RECORD_SWITCH)
+    self->is_off = pv_wire_read_varint (&in) == 0;
+  self->said_goodbye = kind == PV_WIRE_RECORD_GOODBYE;
   self->n_ended_threads += kind == PV_WIRE_RECORD_THREAD_END;
   g_assert_false (in.failed);
 }
@@ -168,11 +171,10 @@ receive_message (Viewer *self)
 }
 
 static void
-read_more (Viewer *self)
+parse_unread (Viewer *self)
 {
   guint at = self->has_header ? 0 : PV_WIRE_STREAM_HEADER_SIZE;
 
-  receive_message (self);
   self->has_header = TRUE;
   while (at + PV_WIRE_RECORD_HEADER_SIZE <= self->unread->len)
     {
@@ -185,6 +187,13 @@ read_more (Viewer *self)
       at += PV_WIRE_RECORD_HEADER_SIZE + size;
     }
   g_byte_array_remove_range (self->unread, 0, at);
+}
+
+static void
+read_more (Viewer *self)
+{
+  receive_message (self);
+  parse_unread (self);
 }
 
 #define READ_UNTIL(viewer, condition)                                                              \
@@ -283,6 +292,88 @@ test_stuck (void)
   profviewer_stop ();
 }
 
+static int
+ask_for_capture (void)
+{
+  static const char request[] = "GET /capture HTTP/1.1\r\nHost: localhost\r\n\r\n";
+  struct sockaddr_in address = {
+    AF_INET, htons (profviewer_get_port ()), { htonl (INADDR_LOOPBACK) }, { 0 }
+  };
+  int fd = socket (AF_INET, SOCK_STREAM, 0);
+
+  g_assert_no_errno (connect (fd, (struct sockaddr *) &address, sizeof address));
+  g_assert_no_errno (write (fd, request, sizeof request - 1));
+  g_assert_no_errno (shutdown (fd, SHUT_WR));
+  return fd;
+}
+
+/* The reply is far larger than a socket holds, and nobody reads it at first. */
+static void
+test_slow_download (void)
+{
+  Viewer *viewer, download = { .outline = g_string_new (NULL), .unread = g_byte_array_new () };
+  const guint8 *body;
+  guint8 bytes[65536];
+
+  start ();
+  viewer = viewer_new ();
+  flood (viewer);
+  download.fd = ask_for_capture ();
+  g_assert_cmpint (recv (download.fd, bytes, 1, MSG_PEEK), ==, 1);
+  PV_ZONE_BEGIN ("Meanwhile");
+  PV_ZONE_END ();
+  READ_UNTIL (viewer, g_str_has_suffix (viewer->outline->str, "Meanwhile()"));
+
+  for (gssize size; (size = read (download.fd, bytes, sizeof bytes)) > 0;)
+    g_byte_array_append (download.unread, bytes, size);
+  body = memmem (download.unread->data, download.unread->len, "\r\n\r\nPVSTREAM", 12);
+  g_assert_nonnull (body);
+  g_byte_array_remove_range (download.unread, 0, body + 4 - download.unread->data);
+  parse_unread (&download);
+  g_assert_cmpuint (download.unread->len, ==, 0);
+  g_assert_cmpuint (download.n_messages, >, 10 * (guint64) BATCH);
+  g_assert_true (download.said_goodbye);
+
+  viewer_free (g_memdup2 (&download, sizeof download));
+  viewer_free (viewer);
+  profviewer_stop ();
+}
+
+static void
+send_command (const Viewer *self, const char *text)
+{
+  const guint8 head[6] = { 0x81, 0x80 | strlen (text) }; /* masked with zeros */
+
+  g_assert_no_errno (write (self->fd, head, sizeof head));
+  g_assert_no_errno (write (self->fd, text, strlen (text)));
+}
+
+static void
+test_switch (void)
+{
+  Viewer *asking, *late;
+
+  start ();
+  asking = viewer_new ();
+  send_command (asking, "{\"command\": \"switch\", \"enabled\": false}");
+  READ_UNTIL (asking, asking->is_off);
+  PV_ZONE_BEGIN ("Unseen");
+  PV_ZONE_END ();
+
+  late = viewer_new ();
+  READ_UNTIL (late, late->is_off);
+  send_command (late, "{\"command\": \"switch\", \"enabled\": true}");
+  READ_UNTIL (asking, !asking->is_off);
+  PV_ZONE_BEGIN ("Seen");
+  PV_ZONE_END ();
+  READ_UNTIL (asking, g_str_has_suffix (asking->outline->str, "Seen()"));
+  g_assert_cmpstr (asking->outline->str, ==, "Seen()");
+
+  viewer_free (asking);
+  viewer_free (late);
+  profviewer_stop ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -291,5 +382,7 @@ main (int argc, char **argv)
   g_unsetenv ("PROFVIEWER_WAIT");
   g_test_add_func ("/viewers/slow", test_slow);
   g_test_add_func ("/viewers/stuck", test_stuck);
+  g_test_add_func ("/viewers/slow-download", test_slow_download);
+  g_test_add_func ("/viewers/switch", test_switch);
   return g_test_run ();
 }
