@@ -137,10 +137,22 @@ extern "C"
                __ATOMIC_RELAXED);
   }
 
+  /* Hides that both branches of the callers come to the same sum. Storing a constant is faster,
+   * because one zone then does not wait for the count of the one before. */
+  PV_INLINE_ uint32_t
+  profviewer_hide_ (uint32_t value)
+  {
+    __asm__ volatile("" : "+r"(value));
+    return value;
+  }
+
   PV_INLINE_ void
   profviewer_skip_ (void)
   {
-    profviewer_skipped_++;
+    if (__builtin_expect (profviewer_skipped_ == 0, 1))
+      profviewer_skipped_ = 1;
+    else
+      profviewer_skipped_ = profviewer_hide_ (profviewer_skipped_) + 1;
   }
 
   PV_INLINE_ void
@@ -164,10 +176,12 @@ extern "C"
   PV_INLINE_ void
   profviewer_end_ (void)
   {
-    if (profviewer_skipped_ == 0)
+    if (__builtin_expect (profviewer_skipped_ == 1, 1))
+      profviewer_skipped_ = 0;
+    else if (profviewer_skipped_ == 0)
       profviewer_zone_end ();
     else
-      profviewer_skipped_--;
+      profviewer_skipped_ = profviewer_hide_ (profviewer_skipped_) - 1;
   }
 
   static inline void

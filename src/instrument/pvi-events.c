@@ -14,8 +14,7 @@
 /* An event other than the edge of a zone, as it goes into the ring. */
 typedef struct
 {
-  uint64_t head;
-  uint64_t payload[PV_WIRE_MAX_STRING_SIZE / sizeof (uint64_t) + 2];
+  uint64_t words[3 + PV_WIRE_MAX_STRING_SIZE / sizeof (uint64_t)]; /* a head, then the payload */
 } Event;
 
 static inline bool
@@ -75,7 +74,7 @@ is_core_known (const PviThread *self)
 static uint8_t *
 get_payload (Event *event)
 {
-  return (uint8_t *) event->payload;
+  return (uint8_t *) &event->words[1];
 }
 
 static void
@@ -85,10 +84,9 @@ push_event (PviThread *self, PvWireEvent kind, Event *event, uint8_t *end)
   size_t n_words = 1 + (size + 7) / 8;
 
   memset (end, 0, 7);
-  event->head = size << 32 | kind;
+  event->words[0] = size << 32 | kind;
   if (pvi_ring_has_room (&self->ring, 1 + n_words))
-    pvi_ring_push (&self->ring, PVI_ENTRY_OTHER, pvi_now_ticks (), (const uint64_t *) event,
-                   n_words);
+    pvi_ring_push (&self->ring, PVI_ENTRY_OTHER, pvi_now_ticks (), event->words, n_words);
   else
     count_drop (self);
 }
