@@ -1,4 +1,5 @@
 instrument_tests = [
+  'access',
   'clock',
   'commands',
   'endpoint',
