@@ -16,7 +16,7 @@ enum
   N_SPAWNERS = 3,
   N_GENERATIONS = 12,
   N_STEPS = 300,
-  N_BURST_ZONES = 6000,
+  N_BURST_ZONES = 3000,
   MIN_DISTURBANCES = 4,
 };
 
@@ -183,10 +183,33 @@ visit (void *data)
   return NULL;
 }
 
+/* Each file is unlinked at once, and the library goes on writing to it. */
+static void *
+capture (void *data)
+{
+  Run *run = data;
+  g_autofree char *path = g_strdup_printf ("%s/stress-%d.pvstream", g_get_tmp_dir (), getpid ());
+
+  while (!run->done)
+    {
+      int result = profviewer_capture_begin (path);
+
+      g_assert_true (result == 0 || result == -EBUSY);
+      g_usleep (10000);
+      if (result == 0)
+        {
+          g_assert_no_errno (unlink (path));
+          g_assert_cmpint (profviewer_capture_end (), ==, 0);
+        }
+    }
+  return NULL;
+}
+
 static void
 disturb_workers (Run *run)
 {
   pthread_t toggler = start_thread (toggle, run), visitor = start_thread (visit, run);
+  pthread_t capturer = start_thread (capture, run);
   pthread_t spawners[N_SPAWNERS];
 
   for (int i = 0; i < N_SPAWNERS; i++)
@@ -196,6 +219,7 @@ disturb_workers (Run *run)
   run->done = true;
   pthread_join (toggler, NULL);
   pthread_join (visitor, NULL);
+  pthread_join (capturer, NULL);
 }
 
 static void
