@@ -1,5 +1,6 @@
 instrument_tests = [
   'access',
+  'captures',
   'clock',
   'commands',
   'endpoint',
