@@ -18,7 +18,7 @@ get_number (const PvSnapshot *snapshot, const char *key)
 static gint64
 round_time (double time_ns)
 {
-  return (gint64) MIN (time_ns + 0.5, (double) (PV_MAX_TIME_NS / 2));
+  return (gint64) MIN (time_ns + 0.5, (double) PV_MAX_TIME_NS / 2);
 }
 
 gboolean
