@@ -9,6 +9,11 @@
 
 #include <sched.h>
 
+#if defined(__x86_64__) && __has_include(<sys/rseq.h>) && __has_builtin(__builtin_thread_pointer)
+#include <sys/rseq.h>
+#define HAVE_RSEQ
+#endif
+
 #define UNLIKELY(condition) __builtin_expect (!!(condition), 0)
 
 /* An event other than the edge of a zone, as it goes into the ring. */
@@ -68,7 +73,15 @@ note_core (PviThread *self)
 static inline bool
 is_core_known (const PviThread *self)
 {
+#ifdef HAVE_RSEQ
+  /* The kernel keeps the core's number here, and reading it costs no call. */
+  const volatile struct rseq *area =
+      (void *) ((char *) __builtin_thread_pointer () + __rseq_offset);
+
+  return self->switches != NULL || (self->core >= 0 && (int) area->cpu_id == self->core);
+#else
   return self->switches != NULL;
+#endif
 }
 
 static uint8_t *
