@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "pv-test-window.h"
+#include "ui/live/pv-switch-button.h"
 #include "ui/origins/pv-live-origin.h"
 
 #define WAITING "Waiting for the program to start again"
@@ -21,7 +22,7 @@ find_free_address (void)
 
 /* The frames bound its life, should the test fail. */
 static GSubprocess *
-start_demo (const char *address)
+start_demo (const char *address, const char *token)
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
@@ -33,6 +34,8 @@ start_demo (const char *address)
   GSubprocess *demo;
 
   g_subprocess_launcher_setenv (launcher, "PROFVIEWER_LISTEN", address, TRUE);
+  if (token != NULL)
+    g_subprocess_launcher_setenv (launcher, "PROFVIEWER_TOKEN", token, TRUE);
   demo = g_subprocess_launcher_spawn (launcher, &error, path, "--frames", "5000", "--workers", "1",
                                       NULL);
   g_assert_no_error (error);
@@ -88,12 +91,89 @@ get_compared (PvWindow *window, PvSide side)
   return pv_document_get_snapshot (pv_pairing_get_document (pairing, side));
 }
 
+static const char *
+get_switch (PvWindow *window, const char *key)
+{
+  return pv_snapshot_get_property (get_snapshot (get_origin (window)), key);
+}
+
+static void
+click_switch (GtkWidget *button, const char *title)
+{
+  GtkWidget *toggle;
+
+  PV_WAIT_UNTIL (pv_test_find_text (button, title));
+  toggle = gtk_widget_get_next_sibling (pv_test_find_text (button, title));
+  g_assert_true (gtk_widget_activate (toggle));
+}
+
+static void
+test_switches (void)
+{
+  PvWindow *window = pv_test_window_new ();
+  g_autofree char *address = find_free_address ();
+  GSubprocess *demo = start_demo (address, NULL);
+  GtkWidget *button;
+
+  connect_to (window, address);
+  PV_WAIT_UNTIL (pv_test_find_text (window, "overhead"));
+  PV_WAIT_UNTIL (pv_test_find_type (window, PV_TYPE_SWITCH_BUTTON));
+  button = pv_test_find_type (window, PV_TYPE_SWITCH_BUTTON);
+  pv_test_click_text (button, "Profiling");
+
+  click_switch (button, "Rendering");
+  PV_WAIT_UNTIL (pv_test_find_text (button, "1 Group Off"));
+  g_assert_cmpstr (get_switch (window, PV_PROPERTY_SWITCH ":Rendering"), ==, "off");
+  g_assert_cmpstr (get_switch (window, PV_PROPERTY_SWITCH ":Simulation"), ==, "on");
+
+  click_switch (button, "All Profiling");
+  PV_WAIT_UNTIL (pv_test_find_text (button, "Profiling Off"));
+  g_assert_cmpstr (get_switch (window, PV_PROPERTY_SWITCH), ==, "off");
+  click_switch (button, "All Profiling");
+  PV_WAIT_UNTIL (pv_test_find_text (button, "1 Group Off"));
+
+  gtk_window_destroy (GTK_WINDOW (window));
+  end_demo (demo, SIGTERM);
+}
+
+static void
+enter_token (PvWindow *window, const char *heading, const char *token)
+{
+  PV_WAIT_UNTIL (pv_test_find_text (window, heading));
+  pv_test_type (token);
+  pv_test_press ("Return");
+}
+
+static void
+test_token (void)
+{
+  PvWindow *window = pv_test_window_new ();
+  g_autofree char *address = find_free_address ();
+  GSubprocess *demo = start_demo (address, "sesame");
+  PvOrigin *first;
+
+  pv_window_take_origin (window, pv_live_origin_new (address));
+  enter_token (window, "Token Needed", "barley");
+  enter_token (window, "Wrong Token", "sesame");
+  PV_WAIT_UNTIL (get_snapshot (get_origin (window)) != NULL);
+  first = get_origin (window);
+
+  /* The next run is not asked for it again. */
+  end_demo (demo, SIGTERM);
+  demo = start_demo (address, "sesame");
+  PV_WAIT_UNTIL (get_origin (window) != first);
+  wait_for_frames (get_origin (window));
+
+  gtk_window_destroy (GTK_WINDOW (window));
+  end_demo (demo, SIGTERM);
+}
+
 static void
 test_restart (gconstpointer signal_number)
 {
   PvWindow *window = pv_test_window_new ();
   g_autofree char *address = find_free_address ();
-  GSubprocess *demo = start_demo (address);
+  GSubprocess *demo = start_demo (address, NULL);
   PvOrigin *first = connect_to (window, address);
   PvOrigin *second;
 
@@ -103,7 +183,7 @@ test_restart (gconstpointer signal_number)
   PV_WAIT_UNTIL (pv_test_find_text (window, WAITING));
   g_assert_true (get_origin (window) == first);
 
-  demo = start_demo (address);
+  demo = start_demo (address, NULL);
   PV_WAIT_UNTIL (get_origin (window) != first);
   second = get_origin (window);
   wait_for_frames (second);
@@ -127,7 +207,7 @@ test_stop_waiting (void)
 {
   PvWindow *window = pv_test_window_new ();
   g_autofree char *address = find_free_address ();
-  GSubprocess *demo = start_demo (address);
+  GSubprocess *demo = start_demo (address, NULL);
   PvOrigin *origin = connect_to (window, address);
 
   end_demo (demo, SIGKILL);
@@ -144,7 +224,7 @@ test_disconnect_does_not_wait (void)
 {
   PvWindow *window = pv_test_window_new ();
   g_autofree char *address = find_free_address ();
-  GSubprocess *demo = start_demo (address);
+  GSubprocess *demo = start_demo (address, NULL);
   PvOrigin *origin = connect_to (window, address);
 
   pv_test_press ("ctrl+d");
@@ -162,5 +242,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/restart/after-a-crash", GINT_TO_POINTER (SIGKILL), test_restart);
   g_test_add_func ("/restart/stop-waiting", test_stop_waiting);
   g_test_add_func ("/restart/disconnect-does-not-wait", test_disconnect_does_not_wait);
+  g_test_add_func ("/restart/token", test_token);
+  g_test_add_func ("/restart/switches", test_switches);
   return pv_test_app_run ();
 }

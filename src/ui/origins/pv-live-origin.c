@@ -167,12 +167,20 @@ begin_waiting (PvLiveOrigin *self)
   awaited_changed_cb (self);
 }
 
+static gboolean
+is_download (PvLiveOrigin *self)
+{
+  return pv_address_is_download (pv_connection_get_address (self->connection));
+}
+
 /* A peer that sent something wrong is still there, and would only send it again. */
 static gboolean
 has_gone_away (PvLiveOrigin *self)
 {
   const GError *error = pv_connection_get_error (self->connection);
 
+  if (is_download (self))
+    return FALSE;
   return pv_connection_get_state (self->connection) == PV_CONNECTION_ENDED
          || g_error_matches (error, PV_LIVE_ERROR, PV_LIVE_ERROR_LOST)
          || g_error_matches (error, PV_LIVE_ERROR, PV_LIVE_ERROR_REFUSED);
@@ -187,11 +195,14 @@ show_end (PvLiveOrigin *self)
   PvSnapshot *snapshot = pv_connection_get_snapshot (self->connection);
 
   pv_document_set_live (pv_origin_get_document (origin), FALSE);
-  if (self->is_unbroken && snapshot != NULL)
+  if ((self->is_unbroken || is_download (self)) && snapshot != NULL)
     pv_document_set_visible_range (pv_origin_get_document (origin),
                                    pv_snapshot_get_range (snapshot));
   if (error != NULL)
     pv_origin_set_state (origin, PV_ORIGIN_FAILED, pv_live_error_get_title (error), error->message);
+  else if (has_ended && snapshot != NULL && is_download (self))
+    pv_origin_set_state (origin, PV_ORIGIN_ENDED, _ ("Capture Downloaded"),
+                         _ ("Save it to keep it."));
   else
     pv_origin_set_state (origin, PV_ORIGIN_ENDED,
                          has_ended ? _ ("The Program Ended") : _ ("Disconnected"),
