@@ -73,7 +73,9 @@ pv_test_app_run (void)
 {
   int status = g_test_run ();
 
-  run_program ((const char *[]){ "rm", "-rf", home, NULL });
+  /* Without the main loop, in which GTK may still write its recent files there. */
+  g_spawn_sync (NULL, (char *[]){ "rm", "-rf", home, NULL }, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                NULL, NULL, NULL, NULL);
   return status;
 }
 
