@@ -1,4 +1,5 @@
 model_sources = files(
+  'pv-budgets.c',
   'pv-builder-frames.c',
   'pv-builder-records.c',
   'pv-builder-runs.c',

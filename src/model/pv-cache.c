@@ -1,6 +1,6 @@
 #include "model/pv-cache.h"
 
-#define DEFAULT_BUDGET ((gsize) 512 << 20)
+#include "model/pv-budgets.h"
 
 typedef struct
 {
@@ -14,7 +14,7 @@ static GMutex lock;
 static GHashTable *entries;
 static GQueue newest_first = G_QUEUE_INIT;
 static gsize size;
-static gsize budget = DEFAULT_BUDGET;
+static gsize budget = PV_CACHE_SHARE (PV_DEFAULT_MEMORY_BUDGET);
 
 static guint
 hash_key (gconstpointer data)

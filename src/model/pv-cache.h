@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
+/* Follows from the memory budget: see pv-budgets.h. */
 void pv_cache_set_budget (gsize bytes);
 gsize pv_cache_get_size (void);
 
