@@ -16,6 +16,7 @@ model_sources = files(
   'pv-journal.c',
   'pv-outline.c',
   'pv-packing.c',
+  'pv-parallel.c',
   'pv-pick.c',
   'pv-pvcap-open.c',
   'pv-pvcap-save.c',

@@ -1,5 +1,6 @@
 model_tests = [
   'builder',
+  'parallel',
   'pvcap',
   'reading',
 ]
