@@ -2,6 +2,8 @@ bench_names = [
   'paint',
 ]
 
+make_zones = executable('make-zones', 'make-zones.c', override_options: test_options,
+                        dependencies: [profviewer_dep, dependency('glib-2.0')])
 make_trace = executable('make-trace', 'make-trace.c', override_options: test_options)
 bench_uses = [support_dep, formats_dep, dependency('gio-unix-2.0')]
 bench_dep = declare_dependency(
