@@ -12,11 +12,15 @@ bench_dep = declare_dependency(
   dependencies: bench_uses,
 )
 
+repeat_capture = executable('repeat-capture', 'repeat-capture.c', dependencies: bench_dep,
+                            override_options: test_options)
+bench_programs = [make_trace, repeat_capture]
+
 foreach name : bench_names
   benchmark(name,
-    executable('bench-' + name, 'bench-' + name + '.c', dependencies: [bench_dep, timeline_dep],
-               override_options: test_options),
-    env: test_env, depends: make_trace, verbose: true, timeout: 600,
+    executable('bench-' + name, 'bench-' + name + '.c',
+               dependencies: [bench_dep, timeline_dep, live_dep], override_options: test_options),
+    env: test_env, depends: bench_programs, verbose: true, timeout: 1800,
   )
 endforeach
 
@@ -24,7 +28,7 @@ if build_viewer and can_show_windows
   program = executable('bench-window', 'bench-window.c', dependencies: [bench_dep, ui_dep],
                        link_with: window_harness, override_options: test_options)
   benchmark('window', xvfb_run, args: [window_args, program],
-            env: test_env, depends: make_trace, verbose: true, timeout: 600)
+            env: test_env, depends: bench_programs, verbose: true, timeout: 600)
 endif
 
 if build_viewer
