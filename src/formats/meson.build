@@ -17,6 +17,8 @@ formats_sources = files(
   'pv-ftrace-marks.c',
   'pv-import.c',
   'pv-input.c',
+  'pv-json-piece.c',
+  'pv-json-pipeline.c',
   'pv-json-reader.c',
   'pv-json-record.c',
   'pv-json-scan.c',

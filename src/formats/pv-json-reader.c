@@ -421,6 +421,38 @@ pv_json_reader_finish (PvJsonReader *self, PvJsonEnd *end, GError **error)
   return TRUE;
 }
 
+const char *const *
+pv_json_reader_get_fields (const PvJsonReader *self)
+{
+  return self->handler->fields;
+}
+
+gboolean
+pv_json_reader_catch_up (PvJsonReader *self, gsize max_bytes, GError **error)
+{
+  return self->retry_length == 0 || self->buffer->len > max_bytes || read_buffer (self, error);
+}
+
+gboolean
+pv_json_reader_expects_record (const PvJsonReader *self, guint max_depth)
+{
+  return self->state == EXPECT_ITEM && self->containers[self->depth].action == PV_JSON_RECORDS
+         && self->buffer->len == 0 && self->depth <= max_depth;
+}
+
+const PvJsonRecord *
+pv_json_reader_hand_over (PvJsonReader *self, const char *text, GError **error)
+{
+  pv_json_shape_scan (self->shape, text, self->depth, &self->record, &self->fault);
+  return self->handler->record (self->data, &self->record, error) ? &self->record : NULL;
+}
+
+void
+pv_json_reader_pass (PvJsonReader *self, gsize length)
+{
+  self->buffer_offset += length;
+}
+
 gsize
 pv_json_find_token (const guint8 *head, gsize length, gsize offset)
 {

@@ -57,6 +57,20 @@ gboolean pv_json_reader_feed (PvJsonReader *self, const guint8 *bytes, gsize len
 /* Text that stops early is not an error: END tells where it stopped. */
 gboolean pv_json_reader_finish (PvJsonReader *self, PvJsonEnd *end, GError **error);
 
+/* For a caller that checks runs of records itself: see pv-json-pipeline.h. */
+
+const char *const *pv_json_reader_get_fields (const PvJsonReader *self);
+/* Reads what has been fed but was put off, unless that is more than MAX_BYTES. */
+gboolean pv_json_reader_catch_up (PvJsonReader *self, gsize max_bytes, GError **error);
+/* Whether all that was fed has been read, and a record may follow inside at most MAX_DEPTH
+ * containers. Only then may the next two be called. */
+gboolean pv_json_reader_expects_record (const PvJsonReader *self, guint max_depth);
+/* Gives the handler the valid object at TEXT, which is padded as pv-json-scan.h says. The result
+ * lasts until the next call, and is NULL if the handler failed. */
+const PvJsonRecord *pv_json_reader_hand_over (PvJsonReader *self, const char *text, GError **error);
+/* Counts LENGTH bytes of whole records, each with its comma, as read. */
+void pv_json_reader_pass (PvJsonReader *self, gsize length);
+
 /* For detection: the offset of the first byte from OFFSET on that is neither space nor a leading
  * byte-order mark, or LENGTH. */
 gsize pv_json_find_token (const guint8 *head, gsize length, gsize offset);

@@ -57,6 +57,12 @@ pv_pair_table_free (PvPairTable *self)
   g_free (self);
 }
 
+guint32
+pv_pair_table_get_length (const PvPairTable *self)
+{
+  return self->pairs->len;
+}
+
 static inline guint64
 load (const char *at, gsize size)
 {

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "formats/pv-pair-table.h"
 #include "model/pv-error.h"
 
 /* Not translated: it is stored, and captures are compared by name. */
@@ -87,10 +86,7 @@ add_label (PvTraceNames *self, const PvJsonValue *name_value, const PvJsonValue 
 guint32
 pv_trace_names_intern (PvTraceNames *self, const PvJsonValue *name, const PvJsonValue *categories)
 {
-  static const PvJsonValue nothing = { .text = "" };
-  guint32 label =
-      pv_pair_table_intern (self->written, pv_json_value_is_text (name) ? name : &nothing,
-                            pv_json_value_is_text (categories) ? categories : &nothing);
+  guint32 label = pv_trace_names_spell (self->written, name, categories);
 
   return G_LIKELY (label < self->labels->len) ? label : add_label (self, name, categories);
 }

@@ -1,7 +1,7 @@
 /* The names of Trace Events. A "label" numbers a name with its categories and detail. */
 #pragma once
 
-#include "formats/pv-json-value.h"
+#include "formats/pv-pair-table.h"
 #include "model/pv-builder.h"
 
 /* The name id of a label whose name is missing or empty. */
@@ -11,6 +11,16 @@ typedef struct PvTraceNames PvTraceNames;
 
 PvTraceNames *pv_trace_names_new (PvBuilder *builder);
 void pv_trace_names_free (PvTraceNames *self);
+
+/* The number in TABLE of all that pv_trace_names_intern() looks at. */
+static inline guint32
+pv_trace_names_spell (PvPairTable *table, const PvJsonValue *name, const PvJsonValue *categories)
+{
+  static const PvJsonValue nothing = { .text = "" };
+
+  return pv_pair_table_intern (table, pv_json_value_is_text (name) ? name : &nothing,
+                               pv_json_value_is_text (categories) ? categories : &nothing);
+}
 
 /* Labels are below PV_MAX_SITES. Past that it returns 0, and pv_trace_names_check() fails. */
 guint32 pv_trace_names_intern (PvTraceNames *self, const PvJsonValue *name,
