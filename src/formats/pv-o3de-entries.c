@@ -294,6 +294,25 @@ settle_rate (PvO3deEntries *self, guint64 file_rate, GError **error)
   return TRUE;
 }
 
+static void
+convert_zones (const PvO3deEntries *self, PvSpanList *zones)
+{
+  /* The usual rates need no division. */
+  gboolean is_whole = NS_PER_SECOND % self->ticks_per_second == 0;
+  gint64 tick_ns = (gint64) (NS_PER_SECOND / self->ticks_per_second);
+  gint64 first_tick = self->first_tick;
+
+  for (gsize i = 0; i < zones->length; i++)
+    {
+      PvListedSpan *zone = &zones->spans[i];
+
+      zone->start_ns = is_whole ? (zone->start_ns - first_tick) * tick_ns
+                                : (gint64) convert_tick (self, zone->start_ns);
+      zone->end_ns = is_whole ? (zone->end_ns - first_tick) * tick_ns
+                              : (gint64) convert_tick (self, zone->end_ns);
+    }
+}
+
 /* ZONES is sorted, so a zone's parent is the latest zone of the depth above, if it reaches. */
 static guint64
 count_orphans (const PvSpanList *zones)
@@ -319,13 +338,8 @@ write_thread (PvO3deEntries *self, guint32 thread, GError **error)
 {
   PvSpanList *zones = &g_array_index (self->zones, PvSpanList, thread);
 
-  for (gsize i = 0; i < zones->length; i++)
-    {
-      zones->spans[i].start_ns = (gint64) convert_tick (self, zones->spans[i].start_ns);
-      zones->spans[i].end_ns = (gint64) convert_tick (self, zones->spans[i].end_ns);
-    }
-  /* Ticks shorter than a nanosecond leave new ties. */
-  zones->is_shuffled |= self->ticks_per_second > NS_PER_SECOND;
+  /* First, because ticks shorter than a nanosecond leave new ties. */
+  convert_zones (self, zones);
   pv_span_list_sort (zones);
 
   pv_builder_count_irregular (self->builder, PV_IRREGULAR_LOST_PARENT, count_orphans (zones));

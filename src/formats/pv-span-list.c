@@ -1,10 +1,15 @@
 #include "formats/pv-span-list.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-/* Adding keeps the list sorted while that costs at most this many moves a span. Spans that come
- * in order of their end take as many as their mean depth. */
-#define MOVES_PER_SPAN 32
+/* From this size on, a huge page that is half used wastes little. */
+#define HUGE_LIST_BYTES (4 << 20)
+/* The single pass gives up past this many moves a span, or this depth. */
+#define MOVES_PER_SPAN 8
+#define MAX_WAITING 512
 #define N_BUCKETS 256
 #define SHORT_RUN 48
 
@@ -13,6 +18,40 @@ pv_span_list_clear (PvSpanList *self)
 {
   g_free (self->spans);
   *self = (PvSpanList){ 0 };
+}
+
+/* Filling a long list is otherwise mostly page faults. It is only advice, and may be refused. */
+static void
+ask_for_huge_pages (char *bytes, gsize size)
+{
+  gsize offset = (guintptr) bytes % (gsize) sysconf (_SC_PAGESIZE);
+
+  madvise (bytes - offset, size + offset, MADV_HUGEPAGE);
+}
+
+void
+pv_span_list_grow (PvSpanList *self)
+{
+  self->capacity = MAX (2 * self->capacity, 4);
+  self->spans = g_renew (PvListedSpan, self->spans, self->capacity);
+  if (self->capacity * sizeof *self->spans >= HUGE_LIST_BYTES)
+    ask_for_huge_pages ((char *) self->spans, self->capacity * sizeof *self->spans);
+}
+
+void
+pv_span_list_take (PvSpanList *self, PvSpanList *other)
+{
+  if (self->length == 0)
+    {
+      pv_span_list_clear (self);
+      *self = *other;
+      *other = (PvSpanList){ 0 };
+      return;
+    }
+
+  for (gsize i = 0; i < other->length; i++)
+    pv_span_list_add (self, &other->spans[i]);
+  pv_span_list_clear (other);
 }
 
 static inline gboolean
@@ -29,35 +68,43 @@ compare (const void *a, const void *b)
   return precedes (a, b) ? -1 : precedes (b, a);
 }
 
-/* Puts SPAN among LENGTH sorted ones, and returns how many had to move. */
+/* Puts SPAN among the sorted ones after the free place HOLE, and returns how many had to move. */
 static inline gsize
-insert (PvListedSpan *spans, gsize length, PvListedSpan span)
+insert (PvListedSpan *hole, const PvListedSpan *end, PvListedSpan span)
 {
-  gsize place = length;
+  PvListedSpan *place = hole;
 
-  for (; place > 0 && precedes (&span, &spans[place - 1]); place--)
-    spans[place] = spans[place - 1];
-  spans[place] = span;
-  return length - place;
+  for (; place + 1 < end && precedes (&place[1], &span); place++)
+    place[0] = place[1];
+  *place = span;
+  return place - hole;
 }
 
-void
-pv_span_list_add (PvSpanList *self, const PvListedSpan *span)
+/* Sorts from the back. Where spans were written as they ended, a parent is then met before its
+ * children, and waits on a stack until they are placed. Returns FALSE if the spans are too far
+ * from either order, and leaves them in any. */
+static gboolean
+sort_in_one_pass (PvListedSpan *spans, gsize length)
 {
-  if (G_UNLIKELY (self->length == self->capacity))
+  PvListedSpan waiting[MAX_WAITING];
+  PvListedSpan *end = spans + length;
+  PvListedSpan *sorted = end;
+  gsize n_waiting = 0;
+  gint64 moves_left = MAX_WAITING;
+
+  for (gsize i = length; i > 0 && moves_left >= 0 && n_waiting < MAX_WAITING; i--)
     {
-      self->capacity = MAX (2 * self->capacity, 4);
-      self->spans = g_renew (PvListedSpan, self->spans, self->capacity);
+      PvListedSpan span = spans[i - 1];
+
+      while (n_waiting > 0 && precedes (&span, &waiting[n_waiting - 1]) && moves_left >= 0)
+        moves_left -= (gint64) insert (--sorted, end, waiting[--n_waiting]) - MOVES_PER_SPAN;
+      waiting[n_waiting++] = span;
     }
 
-  if (self->is_shuffled)
-    self->spans[self->length] = *span;
-  else
-    {
-      self->n_moves += insert (self->spans, self->length, *span);
-      self->is_shuffled = self->n_moves > (guint64) self->length * MOVES_PER_SPAN;
-    }
-  self->length++;
+  while (n_waiting > 0 && sorted == spans + n_waiting && moves_left >= 0)
+    moves_left -= (gint64) insert (--sorted, end, waiting[--n_waiting]) - MOVES_PER_SPAN;
+  memcpy (sorted - n_waiting, waiting, n_waiting * sizeof *waiting);
+  return sorted == spans;
 }
 
 /* Groups the spans by (start - FIRST_NS) >> SHIFT, and gives each bucket's end. */
@@ -99,8 +146,8 @@ sort_spans (PvListedSpan *spans, gsize length)
 
   if (length <= SHORT_RUN)
     {
-      for (gsize i = 1; i < length; i++)
-        insert (spans, i, spans[i]);
+      for (gsize i = length; i > 1; i--)
+        insert (&spans[i - 2], spans + length, spans[i - 2]);
       return;
     }
 
@@ -127,8 +174,6 @@ sort_spans (PvListedSpan *spans, gsize length)
 void
 pv_span_list_sort (PvSpanList *self)
 {
-  if (self->is_shuffled)
+  if (self->length > 1 && !sort_in_one_pass (self->spans, self->length))
     sort_spans (self->spans, self->length);
-  self->is_shuffled = FALSE;
-  self->n_moves = 0;
 }

@@ -17,14 +17,25 @@ typedef struct
   PvListedSpan *spans;
   gsize length;
   gsize capacity;
-  guint64 n_moves;
-  gboolean is_shuffled;
 } PvSpanList;
 
 void pv_span_list_clear (PvSpanList *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PvSpanList, pv_span_list_clear)
 
-void pv_span_list_add (PvSpanList *self, const PvListedSpan *span);
-/* Costs nothing if the spans came roughly in order of their start or end, and else a few passes. */
+/* Makes room for at least one more. */
+void pv_span_list_grow (PvSpanList *self);
+
+static inline void
+pv_span_list_add (PvSpanList *self, const PvListedSpan *span)
+{
+  if (G_UNLIKELY (self->length == self->capacity))
+    pv_span_list_grow (self);
+  self->spans[self->length++] = *span;
+}
+
+/* Adds the spans of OTHER, which is left empty. Copies nothing if SELF is empty. */
+void pv_span_list_take (PvSpanList *self, PvSpanList *other);
+
+/* One pass if the spans came roughly in order of their start or end, and else a few. */
 void pv_span_list_sort (PvSpanList *self);

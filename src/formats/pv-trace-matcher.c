@@ -1,3 +1,5 @@
+/* The spans are made in the marks' own memory: a begin moves up over the ends before it, and
+ * becomes a span when it is closed. So they come out in order of their start. */
 #include "formats/pv-trace-matcher.h"
 
 /* Stands for an end with no arguments. */
@@ -9,10 +11,17 @@ typedef struct
   guint32 last_forced; /* an index in `forced`, plus 1; or 0 */
 } NameState;
 
+typedef struct
+{
+  PvListedSpan *begin;
+  guint32 label;
+  guint32 name_id;
+} Open;
+
 /* A span that was closed along with one around it, and waits for its own end. */
 typedef struct
 {
-  const PvListedSpan *begin;
+  Open span;
   guint32 end_tag;
   guint32 next; /* of the same name, as in NameState */
 } Forced;
@@ -22,11 +31,12 @@ struct PvTraceMatcher
   PvTraceNames *names;
   PvNoteStore *notes;
   GArray *name_states;
-  GPtrArray *open;
+  Open *open;
+  gsize depth;
+  gsize capacity;
   GArray *forced;
   gint64 forced_ns;
   GString *text;
-  PvSpanList *spans;
 };
 
 PvTraceMatcher *
@@ -37,7 +47,6 @@ pv_trace_matcher_new (PvTraceNames *names, PvNoteStore *notes)
   self->names = names;
   self->notes = notes;
   self->name_states = g_array_new (FALSE, TRUE, sizeof (NameState));
-  self->open = g_ptr_array_new ();
   self->forced = g_array_new (FALSE, FALSE, sizeof (Forced));
   self->text = g_string_new (NULL);
   return self;
@@ -47,25 +56,13 @@ void
 pv_trace_matcher_free (PvTraceMatcher *self)
 {
   g_array_unref (self->name_states);
-  g_ptr_array_unref (self->open);
+  g_free (self->open);
   g_array_unref (self->forced);
   g_string_free (self->text, TRUE);
   g_free (self);
 }
 
-static guint32
-get_label (const PvTraceMatcher *self, const PvListedSpan *mark)
-{
-  return pv_note_store_get_key (self->notes, mark->tag) >> 2;
-}
-
-static guint32
-get_name_id (const PvTraceMatcher *self, const PvListedSpan *mark)
-{
-  return pv_trace_names_get_name_id (self->names, get_label (self, mark));
-}
-
-static NameState *
+static inline NameState *
 get_state (PvTraceMatcher *self, guint32 name_id)
 {
   if (G_UNLIKELY (name_id >= self->name_states->len))
@@ -96,54 +93,68 @@ add_note (PvTraceMatcher *self, guint32 site, guint32 begin_tag, guint32 end_tag
       &(PvNote){ .text = self->text->str, .text_length = self->text->len, .unclosed = unclosed });
 }
 
-static void
-add_span (PvTraceMatcher *self, const PvListedSpan *begin, gint64 end_ns, guint32 end_tag,
-          gboolean unclosed)
+static inline void
+close_span (PvTraceMatcher *self, const Open *span, gint64 end_ns, guint32 end_tag,
+            gboolean unclosed)
 {
-  guint32 tag = pv_trace_names_get_site (self->names, get_label (self, begin));
+  PvListedSpan *begin = span->begin;
+  guint32 tag = pv_trace_names_get_site (self->names, span->label);
 
   if (unclosed || begin->tag >= PV_TAG_HAS_NOTE || end_tag >= PV_TAG_HAS_NOTE)
     tag = add_note (self, tag, begin->tag, end_tag, unclosed);
-  pv_span_list_add (self->spans, &(PvListedSpan){ begin->start_ns, end_ns, tag, begin->rank });
+  begin->end_ns = end_ns;
+  begin->tag = tag;
 }
 
-static const PvListedSpan *
-pop_open (PvTraceMatcher *self, guint32 *name_id)
+static inline void
+push_open (PvTraceMatcher *self, Open span)
 {
-  const PvListedSpan *begin = g_ptr_array_steal_index_fast (self->open, self->open->len - 1);
+  if (G_UNLIKELY (self->depth == self->capacity))
+    {
+      self->capacity = MAX (2 * self->capacity, 16);
+      self->open = g_renew (Open, self->open, self->capacity);
+    }
+  self->open[self->depth++] = span;
+  get_state (self, span.name_id)->n_open++;
+}
 
-  *name_id = get_name_id (self, begin);
-  get_state (self, *name_id)->n_open--;
-  return begin;
+/* It lasts until the next push. */
+static inline const Open *
+pop_open (PvTraceMatcher *self)
+{
+  const Open *span = &self->open[--self->depth];
+
+  get_state (self, span->name_id)->n_open--;
+  return span;
 }
 
 static void
-add_forced_spans (PvTraceMatcher *self)
+close_forced_spans (PvTraceMatcher *self)
 {
   for (guint i = 0; i < self->forced->len; i++)
     {
       const Forced *forced = &g_array_index (self->forced, Forced, i);
 
-      get_state (self, get_name_id (self, forced->begin))->last_forced = 0;
-      add_span (self, forced->begin, self->forced_ns, forced->end_tag, FALSE);
+      get_state (self, forced->span.name_id)->last_forced = 0;
+      close_span (self, &forced->span, self->forced_ns, forced->end_tag, FALSE);
     }
   g_array_set_size (self->forced, 0);
 }
 
 static void
-force_closed (PvTraceMatcher *self, const PvListedSpan *begin, NameState *state, gint64 time_ns)
+force_closed (PvTraceMatcher *self, const Open *span, gint64 time_ns)
 {
-  Forced forced = { begin, NO_END_TAG, state->last_forced };
+  NameState *state = get_state (self, span->name_id);
+  Forced forced = { *span, NO_END_TAG, state->last_forced };
 
   g_array_append_val (self->forced, forced);
   state->last_forced = self->forced->len;
   self->forced_ns = time_ns;
 }
 
-static gboolean
-match_end (PvTraceMatcher *self, const PvListedSpan *end)
+static inline gboolean
+match_end (PvTraceMatcher *self, const PvListedSpan *end, guint32 wanted)
 {
-  guint32 wanted = get_name_id (self, end);
   NameState *state = get_state (self, wanted);
 
   if (wanted != PV_TRACE_NAMELESS && state->last_forced != 0)
@@ -154,52 +165,55 @@ match_end (PvTraceMatcher *self, const PvListedSpan *end)
       state->last_forced = forced->next;
       return TRUE;
     }
-  if ((wanted == PV_TRACE_NAMELESS ? self->open->len : state->n_open) == 0)
+  if ((wanted == PV_TRACE_NAMELESS ? self->depth : state->n_open) == 0)
     return FALSE;
 
   for (;;)
     {
-      guint32 name_id;
-      const PvListedSpan *begin = pop_open (self, &name_id);
+      const Open *span = pop_open (self);
 
-      if (wanted == PV_TRACE_NAMELESS || name_id == wanted)
+      if (wanted == PV_TRACE_NAMELESS || span->name_id == wanted)
         {
-          add_span (self, begin, end->start_ns, end->tag, FALSE);
+          close_span (self, span, end->start_ns, end->tag, FALSE);
           return TRUE;
         }
-      force_closed (self, begin, get_state (self, name_id), end->start_ns);
+      force_closed (self, span, end->start_ns);
     }
 }
 
 guint64
-pv_trace_matcher_match (PvTraceMatcher *self, const PvSpanList *marks, gint64 last_ns,
-                        PvSpanList *spans)
+pv_trace_matcher_match (PvTraceMatcher *self, PvSpanList *marks, gint64 last_ns, PvSpanList *spans)
 {
   guint64 n_strays = 0;
-  guint32 name_id;
+  gsize n_spans = 0;
 
-  self->spans = spans;
   for (gsize i = 0; i < marks->length; i++)
     {
-      PvListedSpan *mark = &marks->spans[i];
-      PvTraceMarkKind kind = pv_note_store_get_key (self->notes, mark->tag) & 3;
+      PvListedSpan mark = marks->spans[i];
+      guint32 key = pv_note_store_get_key (self->notes, mark.tag);
+      PvTraceMarkKind kind = key & 3;
+      Open span = { &marks->spans[n_spans], key >> 2,
+                    pv_trace_names_get_name_id (self->names, key >> 2) };
 
-      if (self->forced->len > 0 && mark->start_ns != self->forced_ns)
-        add_forced_spans (self);
-
-      if (kind == PV_TRACE_MARK_BEGIN)
+      if (self->forced->len > 0 && mark.start_ns != self->forced_ns)
+        close_forced_spans (self);
+      if (kind == PV_TRACE_MARK_END)
         {
-          g_ptr_array_add (self->open, mark);
-          get_state (self, get_name_id (self, mark))->n_open++;
+          n_strays += !match_end (self, &mark, span.name_id);
+          continue;
         }
-      else if (kind == PV_TRACE_MARK_INSTANT)
-        add_span (self, mark, mark->start_ns, NO_END_TAG, FALSE);
-      else if (!match_end (self, mark))
-        n_strays++;
+
+      marks->spans[n_spans++] = mark;
+      if (kind == PV_TRACE_MARK_BEGIN)
+        push_open (self, span);
+      else
+        close_span (self, &span, mark.start_ns, NO_END_TAG, FALSE);
     }
 
-  add_forced_spans (self);
-  while (self->open->len > 0)
-    add_span (self, pop_open (self, &name_id), last_ns, NO_END_TAG, TRUE);
+  close_forced_spans (self);
+  while (self->depth > 0)
+    close_span (self, pop_open (self), last_ns, NO_END_TAG, TRUE);
+  marks->length = n_spans;
+  pv_span_list_take (spans, marks);
   return n_strays;
 }

@@ -30,7 +30,7 @@ PvTraceMatcher *pv_trace_matcher_new (PvTraceNames *names, PvNoteStore *notes);
 void pv_trace_matcher_free (PvTraceMatcher *self);
 
 /* Adds the spans of the sorted MARKS to SPANS, each with a site, the rank of its begin, and the
- * arguments of both its marks. Those with no end last until LAST_NS. Returns the number of ends
- * that matched nothing. */
-guint64 pv_trace_matcher_match (PvTraceMatcher *self, const PvSpanList *marks, gint64 last_ns,
+ * arguments of both its marks. Those with no end last until LAST_NS. MARKS is left empty. Returns
+ * the number of ends that matched nothing. */
+guint64 pv_trace_matcher_match (PvTraceMatcher *self, PvSpanList *marks, gint64 last_ns,
                                 PvSpanList *spans);
