@@ -14,6 +14,7 @@ model_sources = files(
   'pv-events.c',
   'pv-irregularity.c',
   'pv-journal.c',
+  'pv-let-go.c',
   'pv-outline.c',
   'pv-packing.c',
   'pv-parallel.c',

@@ -61,7 +61,7 @@ acquire (const PvChunkReader *reader, const PvChunk *chunk, guint64 offset, Form
   g_autoptr (GBytes) bytes = NULL;
   gpointer value;
 
-  if (offset == 0)
+  if (offset == 0 || pv_store_is_let_go (reader->store, offset))
     return NULL;
   value = pv_cache_acquire (key);
   if (value != NULL || (fetch == PV_FETCH_CACHED && !pv_store_is_recent (reader->store, offset)))
@@ -70,11 +70,18 @@ acquire (const PvChunkReader *reader, const PvChunk *chunk, guint64 offset, Form
   bytes = pv_store_read (reader->store, offset, block_kinds[form]);
   if (bytes != NULL)
     value = unpack (reader, chunk, form, pv_unpacker_for_bytes (bytes));
-  if (value == NULL)
+  /* A trim may have taken the block while it was being read. */
+  if (value == NULL && !pv_store_is_let_go (reader->store, offset))
     pv_store_report_damage (reader->store, offset);
-  else if (fetch != PV_FETCH_ONCE)
+  if (value != NULL && fetch != PV_FETCH_ONCE)
     pv_cache_insert (key, value);
   return value;
+}
+
+gboolean
+pv_chunk_is_let_go (const PvChunkReader *reader, const PvChunk *chunk)
+{
+  return pv_store_is_let_go (reader->store, chunk->body);
 }
 
 PvEvents *

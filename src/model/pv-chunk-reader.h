@@ -27,8 +27,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvRows, g_atomic_rc_box_release)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvTotalList, g_atomic_rc_box_release)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvChunkGroup, g_atomic_rc_box_release)
 
-/* Each returns NULL when the block is absent, damaged (which is reported to the store), or not
- * in memory for PV_FETCH_CACHED. Events and rows are of leaves. */
+/* Whether a leaf's events, or everything below a group, went to keep a spool within its budget.
+ * Such a chunk still has its outline and exact totals. Any chunk of a live capture can go at any
+ * moment, so ask after a failed acquire. The summaries of a snapshot's roots never go. */
+gboolean pv_chunk_is_let_go (const PvChunkReader *reader, const PvChunk *chunk);
+
+/* Each returns NULL when the block is absent, let go, damaged (which is reported to the store), or
+ * not in memory for PV_FETCH_CACHED. Events and rows are of leaves. */
 PvEvents *pv_chunk_acquire_events (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch);
 PvRows *pv_chunk_acquire_rows (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch);
 PvRows *pv_chunk_acquire_outline (const PvChunkReader *reader, const PvChunk *chunk, PvFetch fetch);

@@ -269,6 +269,19 @@ pv_snapshot_get_gaps (const PvSnapshot *self, guint32 *n_gaps)
   return get_rows (self, PV_TABLE_GAPS, n_gaps);
 }
 
+gboolean
+pv_snapshot_has_let_go (const PvSnapshot *self, PvRange range)
+{
+  guint32 n_gaps;
+  const PvGap *gaps = pv_snapshot_get_gaps (self, &n_gaps);
+
+  for (guint32 i = 0; i < n_gaps; i++)
+    if (gaps[i].kind == PV_GAP_LET_GO && gaps[i].range.start_ns < range.end_ns
+        && gaps[i].range.end_ns > range.start_ns)
+      return TRUE;
+  return FALSE;
+}
+
 const PvFlow *
 pv_snapshot_get_flows (const PvSnapshot *self, guint32 *n_flows)
 {

@@ -66,7 +66,11 @@ guint32 pv_snapshot_get_frame_thread (const PvSnapshot *self);
 PvSnapshot *pv_snapshot_new_with_frames (PvSnapshot *self, const gint64 *bounds_ns,
                                          guint32 n_bounds, guint32 thread, const char *marker);
 
+/* The gaps of kind PV_GAP_LET_GO are for all threads, and as they are now: while the snapshot of a
+ * live capture is held, a later call may give longer ones. */
 const PvGap *pv_snapshot_get_gaps (const PvSnapshot *self, guint32 *n_gaps);
+/* Whether such a gap overlaps RANGE, so that a walk of it may miss spans. */
+gboolean pv_snapshot_has_let_go (const PvSnapshot *self, PvRange range);
 const PvFlow *pv_snapshot_get_flows (const PvSnapshot *self, guint32 *n_flows);
 const PvAggregate *pv_snapshot_get_aggregates (const PvSnapshot *self, guint32 *n_aggregates);
 const PvSystemId *pv_snapshot_get_system_ids (const PvSnapshot *self, guint32 *n_ids);

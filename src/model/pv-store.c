@@ -46,6 +46,9 @@ struct PvStore
   atomic_bool is_growing;
   GMutex damage_lock;
   GHashTable *damaged_offsets;
+  _Atomic guint64 horizon; /* that of let_go, so that newer blocks need no lock */
+  GMutex let_go_lock;
+  PvLetGo *let_go;
 };
 
 static void
@@ -140,6 +143,8 @@ clear_store (gpointer data)
   pv_disk_file_clear (&self->file);
   g_hash_table_unref (self->damaged_offsets);
   g_mutex_clear (&self->damage_lock);
+  g_clear_pointer (&self->let_go, pv_let_go_unref);
+  g_mutex_clear (&self->let_go_lock);
 }
 
 void
@@ -383,4 +388,23 @@ pv_store_count_damage (PvStore *self)
   count = g_hash_table_size (self->damaged_offsets);
   g_mutex_unlock (&self->damage_lock);
   return count;
+}
+
+PvLetGo *
+pv_store_ref_let_go (PvStore *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->let_go_lock);
+
+  return self->let_go != NULL ? pv_let_go_ref (self->let_go) : NULL;
+}
+
+gboolean
+pv_store_is_let_go (PvStore *self, guint64 offset)
+{
+  g_autoptr (PvLetGo) let_go = NULL;
+
+  if (offset == 0 || offset >= self->horizon)
+    return offset == PV_OFFSET_LET_GO;
+  let_go = pv_store_ref_let_go (self);
+  return pv_let_go_has_block (let_go, offset);
 }

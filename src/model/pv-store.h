@@ -4,12 +4,14 @@
 
 #include <gio/gio.h>
 
-#include "model/pv-packing.h"
+#include "model/pv-let-go.h"
 
 #define PV_STORE_MAGIC "\x89PVCAP\r\n"
 #define PV_STORE_MAGIC_SIZE 8
 #define PV_STORE_HEADER_SIZE 16
 #define PV_MAX_BLOCK_BYTES (1U << 30)
+/* In a saved capture, the offset of a block that had been let go. */
+#define PV_OFFSET_LET_GO 1
 
 typedef enum
 {
@@ -60,3 +62,8 @@ gboolean pv_store_is_recent (const PvStore *self, guint64 offset);
 void pv_store_report_damage (PvStore *self, guint64 offset);
 gboolean pv_store_is_damaged (PvStore *self, guint64 offset);
 guint32 pv_store_count_damage (PvStore *self);
+
+/* Once true of a block, it stays so. */
+gboolean pv_store_is_let_go (PvStore *self, guint64 offset);
+/* NULL until a spool is first trimmed. */
+PvLetGo *pv_store_ref_let_go (PvStore *self);

@@ -165,6 +165,7 @@ typedef enum
   PV_GAP_LOST_SWITCHES, /* the kernel could not keep these context switches */
   PV_GAP_NOT_RECEIVED,  /* nobody was recording, or the viewer was too slow */
   PV_GAP_DAMAGED,       /* this part of the file cannot be read */
+  PV_GAP_LET_GO,        /* the spans went to stay within the disk budget; frames and totals stay */
   PV_N_GAP_KINDS
 } PvGapKind;
 
