@@ -60,6 +60,7 @@ formats_sources = files(
   'pv-trace-async.c',
   'pv-trace-counters.c',
   'pv-trace-decoder.c',
+  'pv-trace-digest.c',
   'pv-trace-event.c',
   'pv-trace-exporter.c',
   'pv-trace-flows.c',

@@ -18,6 +18,7 @@ typedef struct
   GCancellable *cancellable; /* stops a long finish; it outlives the decoder */
   PvProgressFunc progress;   /* how far a long finish has come */
   gpointer progress_data;
+  const struct PvJsonTuning *json_tuning; /* see pv-json-pipeline.h */
 } PvDecoderOptions;
 
 typedef struct

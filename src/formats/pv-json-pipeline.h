@@ -12,7 +12,7 @@
 #include "formats/pv-json-digest.h"
 #include "formats/pv-json-reader.h"
 
-typedef struct
+typedef struct PvJsonTuning
 {
   gsize plain_bytes; /* how much goes straight to the reader before any thread starts */
   gsize piece_bytes;

@@ -9,6 +9,26 @@
 /* Larger exponents make no difference: no text has that many digits. */
 #define MAX_EXPONENT G_MAXINT32
 
+const guint64 pv_json_powers_of_ten[] = { 1,
+                                          10,
+                                          100,
+                                          1000,
+                                          10000,
+                                          100000,
+                                          1000000,
+                                          10000000,
+                                          100000000,
+                                          1000000000,
+                                          10000000000,
+                                          100000000000,
+                                          1000000000000,
+                                          10000000000000,
+                                          100000000000000,
+                                          1000000000000000,
+                                          10000000000000000,
+                                          100000000000000000,
+                                          1000000000000000000 };
+
 static gunichar
 read_code_unit (const char *hex)
 {
@@ -158,9 +178,8 @@ append_digit (gint64 *number, int digit)
          && !__builtin_add_overflow (*number, digit, number);
 }
 
-/* Not inlined, so that plain numbers do not pay for its registers. */
-G_GNUC_NO_INLINE static gboolean
-scale_text (const PvJsonValue *self, guint scale, gint64 *result)
+gboolean
+pv_json_value_scale_text (const PvJsonValue *self, guint scale, gint64 *result)
 {
   const char *at;
   const char *digits_end;
@@ -189,19 +208,6 @@ scale_text (const PvJsonValue *self, guint scale, gint64 *result)
 
   *result = self->text[0] == '-' ? -magnitude : magnitude;
   return TRUE;
-}
-
-gboolean
-pv_json_value_get_scaled (const PvJsonValue *self, guint scale, gint64 *result)
-{
-  guint64 factor = 1;
-
-  if (self->type != PV_JSON_NUMBER || self->n_decimals > scale)
-    return scale_text (self, scale, result);
-
-  for (guint i = self->n_decimals; i < scale; i++)
-    factor *= 10;
-  return !__builtin_mul_overflow (self->digits, factor, result);
 }
 
 gboolean

@@ -44,10 +44,23 @@ gboolean pv_json_value_is_string (const PvJsonValue *self, const char *text);
 /* Appends an object or an array as written, less the space between its tokens. */
 void pv_json_value_append_compact (const PvJsonValue *self, GString *out);
 
+extern const guint64 pv_json_powers_of_ten[19];
+
 /* These take a number, or a string that holds one, and fail if the result does not fit. */
 
 /* The value times 10^SCALE, exactly, and rounded half away from zero. SCALE is at most 18. */
-gboolean pv_json_value_get_scaled (const PvJsonValue *self, guint scale, gint64 *result);
+gboolean pv_json_value_scale_text (const PvJsonValue *self, guint scale, gint64 *result);
+
+/* The same, with no call for a plain number. */
+static inline gboolean
+pv_json_value_get_scaled (const PvJsonValue *self, guint scale, gint64 *result)
+{
+  if (G_UNLIKELY (self->type != PV_JSON_NUMBER || self->n_decimals > scale))
+    return pv_json_value_scale_text (self, scale, result);
+  return !__builtin_mul_overflow (self->digits, pv_json_powers_of_ten[scale - self->n_decimals],
+                                  result);
+}
+
 gboolean pv_json_value_get_double (const PvJsonValue *self, double *result);
 
 /* Goes through the members of an object. Any other value has none. */

@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/pv-json-reader.h"
+#include "formats/pv-json-pipeline.h"
+#include "formats/pv-trace-digest.h"
 #include "formats/pv-trace-system.h"
 #include "formats/pv-trace.h"
 #include "model/pv-error.h"
@@ -11,6 +12,7 @@ typedef struct
 {
   PvBuilder *builder;
   PvJsonReader *reader;
+  PvJsonPipeline *pipeline;
   PvTrace *trace;
   PvTraceSystem *system;
   gboolean has_array;
@@ -70,6 +72,22 @@ add_event (gpointer data, const PvJsonRecord *event, GError **error)
   return pv_trace_add (self->trace, event, error);
 }
 
+static void
+resolve (gpointer data, const PvJsonRecord *event, guint32 *keys)
+{
+  Decoder *self = data;
+
+  pv_trace_resolve (self->trace, event, keys);
+}
+
+static gboolean
+add_digests (gpointer data, const PvJsonDigest *digests, gsize n_digests, GError **error)
+{
+  Decoder *self = data;
+
+  return pv_trace_add_digests (self->trace, digests, n_digests, error);
+}
+
 static gpointer
 create (PvBuilder *builder, const PvDecoderOptions *options)
 {
@@ -77,10 +95,12 @@ create (PvBuilder *builder, const PvDecoderOptions *options)
                                          .choose = choose,
                                          .record = add_event,
                                          .stream = add_system_text };
+  static const PvJsonDigester digester = { pv_trace_digest, resolve, add_digests };
   Decoder *self = g_new0 (Decoder, 1);
 
   self->builder = builder;
   self->reader = pv_json_reader_new (&handler, self);
+  self->pipeline = pv_json_pipeline_new (self->reader, &digester, self, options->json_tuning);
   self->trace = pv_trace_new (builder, options);
   self->system = pv_trace_system_new (builder, options);
   return self;
@@ -91,6 +111,7 @@ free_decoder (gpointer state)
 {
   Decoder *self = state;
 
+  pv_json_pipeline_free (self->pipeline);
   pv_json_reader_free (self->reader);
   pv_trace_free (self->trace);
   pv_trace_system_free (self->system);
@@ -102,7 +123,7 @@ feed (gpointer state, const guint8 *bytes, gsize length, GError **error)
 {
   Decoder *self = state;
 
-  return pv_json_reader_feed (self->reader, bytes, length, error);
+  return pv_json_pipeline_feed (self->pipeline, bytes, length, error);
 }
 
 static void
@@ -129,7 +150,7 @@ finish (gpointer state, GError **error)
   gboolean has_system_events;
   PvJsonEnd end;
 
-  if (!pv_json_reader_finish (self->reader, &end, error))
+  if (!pv_json_pipeline_finish (self->pipeline, &end, error))
     return FALSE;
   has_events = pv_trace_count_events (self->trace) > 0;
   if (!pv_trace_write (self->trace, error)

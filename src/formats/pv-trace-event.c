@@ -62,8 +62,14 @@ gboolean
 pv_trace_event_is_total (const PvJsonRecord *event)
 {
   const PvJsonValue *args = pv_json_record_get (event, PV_TRACE_ARGS);
-  g_autofree char *name = pv_json_value_dup_text (pv_json_record_get (event, PV_TRACE_NAME));
+  const PvJsonValue *written = pv_json_record_get (event, PV_TRACE_NAME);
+  g_autofree char *name = NULL;
 
+  /* Nearly every name is ruled out without decoding it. */
+  if (written->text[0] != 'T' && written->text[0] != '\\')
+    return FALSE;
+
+  name = pv_json_value_dup_text (written);
   return g_str_has_prefix (name, "Total ")
          && pv_json_value_find_member (args, "avg ms").type != PV_JSON_ABSENT;
 }

@@ -28,6 +28,22 @@ typedef enum
 /* For PvJsonHandler.fields. */
 extern const char *const pv_trace_event_fields[PV_TRACE_N_FIELDS + 1];
 
+/* FIELD is in microseconds. */
+static inline gboolean
+pv_trace_event_get_time (const PvJsonRecord *event, PvTraceField field, gint64 *time_ns)
+{
+  return pv_json_value_get_scaled (pv_json_record_get (event, field), 3, time_ns);
+}
+
+/* Whether "args" is an object with any member. */
+static inline gboolean
+pv_trace_event_has_arguments (const PvJsonRecord *event)
+{
+  const PvJsonValue *args = pv_json_record_get (event, PV_TRACE_ARGS);
+
+  return args->type == PV_JSON_OBJECT && *pv_json_skip_space (args->text + 1) != '}';
+}
+
 /* The event's "id", or else that of its "id2". IS_LOCAL tells whether it holds only in its process.
  */
 PvJsonValue pv_trace_event_get_id (const PvJsonRecord *event, gboolean *is_local);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "formats/pv-pair-table.h"
-
 /* One way in which the file spells a pid and a tid. */
 typedef struct
 {
@@ -83,17 +81,12 @@ dup_id (const PvJsonValue *value)
 static inline Spelling *
 get_spelling (PvTraceThreads *self, const PvJsonRecord *event)
 {
-  static const PvJsonValue zero = { .text = "0", .length = 1, .type = PV_JSON_NUMBER };
-  const PvJsonValue *pid = pv_json_record_get (event, PV_TRACE_PID);
-  const PvJsonValue *tid = pv_json_record_get (event, PV_TRACE_TID);
-  guint32 index;
+  guint32 index = pv_trace_threads_spell (self->written, event);
 
-  pid = pv_json_value_is_text (pid) ? pid : &zero;
-  tid = pv_json_value_is_text (tid) ? tid : pid;
-  index = pv_pair_table_intern (self->written, pid, tid);
   if (G_UNLIKELY (index == self->spellings->len))
     {
-      Spelling spelling = { dup_id (pid), dup_id (tid), PV_NONE, PV_NONE };
+      Spelling spelling = { dup_id (pv_trace_event_get_pid (event)),
+                            dup_id (pv_trace_event_get_tid (event)), PV_NONE, PV_NONE };
 
       g_array_append_val (self->spellings, spelling);
     }

@@ -5,13 +5,13 @@
 
 #include "formats/pv-trace-async.h"
 #include "formats/pv-trace-counters.h"
+#include "formats/pv-trace-digest.h"
 #include "formats/pv-trace-flows.h"
 #include "formats/pv-trace-threads.h"
 #include "model/pv-error.h"
 
 #define MAX_EVENTS 4000000000U
 #define EVENTS_PER_CHECK 4096
-#define MICROSECOND_DIGITS 3
 /* The category of the instants that our own export writes for frame boundaries. */
 #define FRAME_CATEGORY "profviewer.frame"
 
@@ -142,25 +142,26 @@ get_site (PvTrace *self, const PvJsonRecord *event)
   return pv_trace_names_get_site (self->names, get_label (self, event));
 }
 
-static inline gboolean
-get_time (const PvJsonRecord *event, PvTraceField field, gint64 *time_ns)
+static guint32
+add_note (PvTrace *self, guint32 key, const PvJsonValue *args, gboolean unclosed)
 {
-  return pv_json_value_get_scaled (pv_json_record_get (event, field), MICROSECOND_DIGITS, time_ns);
-}
-
-static inline guint32
-make_tag (PvTrace *self, const PvJsonRecord *event, guint32 key, gboolean unclosed)
-{
-  const PvJsonValue *args = pv_json_record_get (event, PV_TRACE_ARGS);
   PvNote note = { .unclosed = unclosed };
 
-  if (args->type == PV_JSON_OBJECT && *pv_json_skip_space (args->text + 1) != '}')
+  if (args != NULL)
     {
       pv_json_value_append_compact (args, g_string_truncate (self->args, 0));
       note.text = self->args->str;
       note.text_length = self->args->len;
     }
-  return note.text != NULL || unclosed ? pv_note_store_add (self->notes, key, &note) : key;
+  return pv_note_store_add (self->notes, key, &note);
+}
+
+static inline guint32
+make_tag (PvTrace *self, const PvJsonRecord *event, guint32 key, gboolean unclosed)
+{
+  if (pv_trace_event_has_arguments (event))
+    return add_note (self, key, pv_json_record_get (event, PV_TRACE_ARGS), unclosed);
+  return unclosed ? add_note (self, key, NULL, TRUE) : key;
 }
 
 static inline void
@@ -210,7 +211,8 @@ add_whole_zone (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char pha
   gint64 end_ns;
 
   if (pv_json_value_is_text (pv_json_record_get (event, field))
-      && (!get_time (event, field, &duration_ns) || duration_ns > PV_MAX_TIME_NS - time_ns))
+      && (!pv_trace_event_get_time (event, field, &duration_ns)
+          || duration_ns > PV_MAX_TIME_NS - time_ns))
     {
       pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, 1);
       return;
@@ -353,7 +355,8 @@ add_event (PvTrace *self, const PvJsonRecord *event, char phase)
     pv_trace_threads_add_metadata (self->ids, event);
   else if (add == NULL)
     pv_builder_count_irregular (self->builder, PV_IRREGULAR_UNKNOWN_RECORD, 1);
-  else if (!get_time (event, PV_TRACE_TS, &time_ns) || ABS (time_ns) > PV_MAX_TIME_NS)
+  else if (!pv_trace_event_get_time (event, PV_TRACE_TS, &time_ns)
+           || ABS (time_ns) > PV_MAX_TIME_NS)
     pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, 1);
   else
     {
@@ -376,6 +379,12 @@ check_limits (const PvTrace *self, GError **error)
          && pv_builder_check (self->builder, error);
 }
 
+static inline gboolean
+count_event (PvTrace *self, GError **error)
+{
+  return ++self->n_events % EVENTS_PER_CHECK != 0 || check_limits (self, error);
+}
+
 gboolean
 pv_trace_add (PvTrace *self, const PvJsonRecord *event, GError **error)
 {
@@ -387,7 +396,51 @@ pv_trace_add (PvTrace *self, const PvJsonRecord *event, GError **error)
     }
 
   add_event (self, event, get_phase (pv_json_record_get (event, PV_TRACE_PH)));
-  return ++self->n_events % EVENTS_PER_CHECK != 0 || check_limits (self, error);
+  return count_event (self, error);
+}
+
+void
+pv_trace_resolve (PvTrace *self, const PvJsonRecord *event, guint32 *keys)
+{
+  keys[PV_TRACE_DIGEST_LABEL] = get_label (self, event);
+  keys[PV_TRACE_DIGEST_THREAD] = pv_trace_threads_get_thread (self->ids, event);
+}
+
+static inline void
+add_digest (PvTrace *self, const PvJsonDigest *digest)
+{
+  gint64 phase = digest->numbers[PV_TRACE_DIGEST_PHASE];
+  gint64 start_ns = digest->numbers[PV_TRACE_DIGEST_START_NS];
+  gint64 end_ns = digest->numbers[PV_TRACE_DIGEST_END_NS];
+  guint32 label = digest->keys[PV_TRACE_DIGEST_LABEL];
+  Thread *thread = get_thread (self, digest->keys[PV_TRACE_DIGEST_THREAD]);
+  PvTraceMarkKind kind = phase == 'B' ? PV_TRACE_MARK_BEGIN : PV_TRACE_MARK_END;
+  guint32 tag = phase == 'X' ? pv_trace_names_get_site (self->names, label)
+                             : pv_trace_mark_key_new (label, kind);
+
+  if (digest->text_length > 0)
+    {
+      PvJsonValue args = { digest->text, digest->text_length, .type = PV_JSON_OBJECT };
+
+      tag = add_note (self, tag, &args, FALSE);
+    }
+  add_span (self, phase == 'X' ? &thread->zones : &thread->marks, start_ns, end_ns, tag);
+  self->last_zone_ns = MAX (self->last_zone_ns, end_ns);
+  self->sorter.n_expected += phase != 'E';
+}
+
+gboolean
+pv_trace_add_digests (PvTrace *self, const PvJsonDigest *digests, gsize n_digests, GError **error)
+{
+  g_return_val_if_fail (self->series == NULL, FALSE);
+
+  for (gsize i = 0; i < n_digests; i++)
+    {
+      add_digest (self, &digests[i]);
+      if (!count_event (self, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 guint32

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/pv-decoder.h"
+#include "formats/pv-json-digest.h"
 #include "formats/pv-trace-series.h"
 
 typedef struct PvTrace PvTrace;
@@ -16,6 +17,10 @@ void pv_trace_free (PvTrace *self);
 /* EVENT was read with pv_trace_event_fields, or is NULL for an element that is no object. What
  * cannot be used is counted. Fails only past a limit. */
 gboolean pv_trace_add (PvTrace *self, const PvJsonRecord *event, GError **error);
+/* The parts of a PvJsonDigester that go with pv_trace_digest(). Not for a cycle. */
+void pv_trace_resolve (PvTrace *self, const PvJsonRecord *event, guint32 *keys);
+gboolean pv_trace_add_digests (PvTrace *self, const PvJsonDigest *digests, gsize n_digests,
+                               GError **error);
 /* Those that had a phase. */
 guint32 pv_trace_count_events (const PvTrace *self);
 /* After this, only freeing is left. */
