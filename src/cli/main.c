@@ -5,6 +5,10 @@
 
 #include "cli/pv-command.h"
 #include "cli/pv-console.h"
+#include "cli/pv-options.h"
+#include "model/pv-budgets.h"
+
+#define LEAST_MEMORY_BUDGET (64 * PV_MIB)
 
 static const PvCommand *const commands[] = {
   &pv_command_stats,  &pv_command_tree,    &pv_command_compare, &pv_command_hitches,
@@ -51,6 +55,17 @@ new_command_context (const PvCommand *command)
   return context;
 }
 
+static gboolean
+set_memory_budget (const char *text, GError **error)
+{
+  guint64 bytes = PV_DEFAULT_MEMORY_BUDGET;
+
+  if (!pv_size_option_parse ("--memory-budget", text, LEAST_MEMORY_BUDGET, &bytes, error))
+    return FALSE;
+  pv_budgets_set_memory (bytes);
+  return TRUE;
+}
+
 /* COMMAND is NULL when none was named. ARGV starts with a word to skip. */
 static PvExitStatus
 run (const PvCommand *command, int argc, char **argv, GError **error)
@@ -60,7 +75,10 @@ run (const PvCommand *command, int argc, char **argv, GError **error)
   g_auto (GStrv) operands = NULL;
   gboolean wants_help = FALSE;
   gboolean wants_version = FALSE;
+  g_autofree char *memory_budget = NULL;
   const GOptionEntry entries[] = {
+    { "memory-budget", 0, command != NULL ? 0 : G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME,
+      &memory_budget, N_ ("The memory to stay within, such as 256M (default 1G)"), N_ ("SIZE") },
     { "help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, N_ ("Show this help"), NULL },
     { "version", 0, 0, G_OPTION_ARG_NONE, &wants_version, N_ ("Show the version"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL },
@@ -70,7 +88,8 @@ run (const PvCommand *command, int argc, char **argv, GError **error)
   /* GLib's own --help exits with 0 even when it could not be written. */
   g_option_context_set_help_enabled (context, FALSE);
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  if (!g_option_context_parse (context, &argc, &argv, error))
+  if (!g_option_context_parse (context, &argc, &argv, error)
+      || !set_memory_budget (memory_budget, error))
     return PV_EXIT_FAILED;
   if (operands == NULL)
     operands = g_new0 (char *, 1);

@@ -9,6 +9,7 @@
 #include "formats/pv-import.h"
 
 #define MAX_TICK_RATE 1e15
+#define MAX_SIZE_BYTES 0x1p60
 
 void
 pv_input_options_add (PvInputOptions *self, GOptionContext *context)
@@ -150,5 +151,45 @@ pv_number_option_parse (const char *option, const char *text, double lowest, dou
 
   g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                _ ("%s needs a number from %g to %g, not “%s”"), option, lowest, highest, text);
+  return FALSE;
+}
+
+/* 0 when SYMBOL is no unit. */
+static double
+find_size_unit (const char *symbol)
+{
+  static const char letters[] = "KMGT";
+  const char *letter = *symbol != '\0' ? strchr (letters, g_ascii_toupper (*symbol)) : NULL;
+
+  if (letter == NULL)
+    return *symbol == '\0' ? 1 : 0;
+  if (symbol[1] != '\0' && g_ascii_strcasecmp (symbol + 1, "B") != 0
+      && g_ascii_strcasecmp (symbol + 1, "iB") != 0)
+    return 0;
+  return pow (1024, (double) (letter - letters + 1));
+}
+
+gboolean
+pv_size_option_parse (const char *option, const char *text, guint64 least, guint64 *bytes,
+                      GError **error)
+{
+  g_autofree char *shown_least = NULL;
+  char *symbol = NULL;
+  double size;
+
+  if (text == NULL)
+    return TRUE;
+  size = g_strtod (text, &symbol);
+  size *= find_size_unit (symbol + strspn (symbol, " "));
+  if (size >= (double) least && size <= MAX_SIZE_BYTES)
+    {
+      *bytes = (guint64) size;
+      return TRUE;
+    }
+
+  shown_least = g_format_size_full (least, G_FORMAT_SIZE_IEC_UNITS);
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+               _ ("%s needs a size of at least %s, such as 512M or 2G, not “%s”"), option,
+               shown_least, text);
   return FALSE;
 }

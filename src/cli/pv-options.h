@@ -31,3 +31,9 @@ gboolean pv_format_option_parse (const char *name, PvReportFormat *format, GErro
  * NULL when the option was not given, which leaves VALUE alone. */
 gboolean pv_number_option_parse (const char *option, const char *text, double lowest,
                                  double highest, double *value, GError **error);
+
+/* Reads the value of OPTION as a size of at least LEAST bytes, such as "512M", "1.5G" or "2GiB".
+ * Units are powers of 1024. TEXT is NULL when the option was not given, which leaves BYTES alone.
+ */
+gboolean pv_size_option_parse (const char *option, const char *text, guint64 least, guint64 *bytes,
+                               GError **error);

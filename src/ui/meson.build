@@ -56,6 +56,9 @@ ui_sources = files(
   'pages/pv-page-deck.c',
   'pages/pv-stats-page.c',
   'pages/pv-thread-filter.c',
+  'preferences/pv-preferences-window.c',
+  'preferences/pv-settings.c',
+  'preferences/pv-size-row.c',
   'pv-application.c',
   'pv-document.c',
   'pv-focus.c',
@@ -112,6 +115,7 @@ ui_dep = declare_dependency(
   link_with: static_library('pv-ui', ui_sources, dependencies: ui_uses,
                             include_directories: src_include),
   link_whole: ui_resources,
+  sources: compiled_schemas,
   include_directories: src_include,
   dependencies: ui_uses,
 )

@@ -13,6 +13,7 @@
     <file preprocess="xml-stripblanks">pages/pv-call-tree-page.ui</file>
     <file preprocess="xml-stripblanks">pages/pv-page-deck.ui</file>
     <file preprocess="xml-stripblanks">pages/pv-thread-filter.ui</file>
+    <file preprocess="xml-stripblanks">preferences/pv-preferences-window.ui</file>
     <file preprocess="xml-stripblanks">start/pv-address-entry.ui</file>
     <file preprocess="xml-stripblanks">start/pv-start-page.ui</file>
     <file preprocess="xml-stripblanks">widgets/pv-empty-pane.ui</file>

@@ -6,6 +6,8 @@
 #include "pv-config.h"
 #include "ui/origins/pv-file-origin.h"
 #include "ui/origins/pv-live-origin.h"
+#include "ui/preferences/pv-preferences-window.h"
+#include "ui/preferences/pv-settings.h"
 #include "ui/window/pv-window.h"
 
 #define EXIT_USAGE 2
@@ -15,6 +17,8 @@
 struct _PvApplication
 {
   AdwApplication parent_instance;
+
+  GSettings *settings; /* NULL without the schema */
 };
 
 G_DEFINE_FINAL_TYPE (PvApplication, pv_application, ADW_TYPE_APPLICATION)
@@ -39,19 +43,13 @@ static const struct
   const char *action;
   const char *accels[2];
 } shortcuts[] = {
-  { "app.quit", { "<Control>q" } },
-  { "win.open", { "<Control>o" } },
-  { "win.ask-address", { "<Control>l" } },
-  { "win.save", { "<Control>s" } },
-  { "win.disconnect", { "<Control>d" } },
-  { "win.close-tab", { "<Control>w" } },
-  { "win.export", { "<Control>e" } },
-  { "win.compare", { "<Control>k" } },
-  { "win.update-comparison", { "<Control>r" } },
-  { "win.details", { "<Control>i" } },
-  { "win.add", { "<Control><Shift>o" } },
-  { "win.search", { "<Control>f" } },
-  { "win.shortcuts", { "<Control>question" } },
+  { "app.quit", { "<Control>q" } },      { "app.preferences", { "<Control>comma" } },
+  { "win.open", { "<Control>o" } },      { "win.ask-address", { "<Control>l" } },
+  { "win.save", { "<Control>s" } },      { "win.disconnect", { "<Control>d" } },
+  { "win.close-tab", { "<Control>w" } }, { "win.export", { "<Control>e" } },
+  { "win.compare", { "<Control>k" } },   { "win.update-comparison", { "<Control>r" } },
+  { "win.details", { "<Control>i" } },   { "win.add", { "<Control><Shift>o" } },
+  { "win.search", { "<Control>f" } },    { "win.shortcuts", { "<Control>question" } },
 };
 
 static void
@@ -61,6 +59,30 @@ about_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED
                          _ ("Profviewer"), "application-icon", PV_APP_ID, "version", PV_VERSION,
                          "developer-name", _ ("See where the time of each frame goes"),
                          "license-type", GTK_LICENSE_MIT_X11, NULL);
+}
+
+static void
+preferences_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                gpointer self)
+{
+  gtk_window_present (pv_preferences_window_new (gtk_application_get_active_window (self),
+                                                 PV_APPLICATION (self)->settings));
+}
+
+static void
+load_settings (PvApplication *self)
+{
+  static const GActionEntry action = { .name = "preferences", .activate = preferences_cb };
+
+  self->settings = pv_settings_new ();
+  if (self->settings == NULL)
+    {
+      g_printerr ("profviewer: %s\n",
+                  _ ("The settings schema is not installed, so preferences cannot be changed"));
+      return;
+    }
+  pv_settings_apply (self->settings);
+  g_action_map_add_action_entries (G_ACTION_MAP (self), &action, 1, self);
 }
 
 /* Closing the windows lets each ask about unsaved captures. */
@@ -87,6 +109,7 @@ pv_application_startup (GApplication *application)
   gtk_window_set_default_icon_name (PV_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
+  load_settings (PV_APPLICATION (application));
   for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action,
                                            shortcuts[i].accels);
@@ -99,6 +122,7 @@ pv_application_shutdown (GApplication *application)
   /* The closed windows leave the screen before the wait. */
   gdk_display_flush (gdk_display_get_default ());
   pv_connection_stop_all (DISCONNECT_SECONDS);
+  g_clear_object (&PV_APPLICATION (application)->settings);
 
   G_APPLICATION_CLASS (pv_application_parent_class)->shutdown (application);
 }

@@ -1,6 +1,7 @@
 bench_names = [
   'import',
   'paint',
+  'scale',
 ]
 
 make_zones = executable('make-zones', 'make-zones.c', override_options: test_options,
