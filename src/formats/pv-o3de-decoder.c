@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/pv-json-reader.h"
+#include "formats/pv-json-pipeline.h"
 #include "formats/pv-o3de-entries.h"
 #include "model/pv-error.h"
 
@@ -17,6 +17,7 @@ typedef struct
 {
   PvBuilder *builder;
   PvJsonReader *reader;
+  PvJsonPipeline *pipeline;
   PvO3deEntries *entries;
   guint64 ticks_per_second;
   gboolean has_array;
@@ -119,6 +120,25 @@ add_entry (gpointer data, const PvJsonRecord *entry, G_GNUC_UNUSED GError **erro
   return TRUE;
 }
 
+static void
+resolve (gpointer data, G_GNUC_UNUSED const PvJsonRecord *entry, guint32 *keys)
+{
+  Decoder *self = data;
+
+  pv_o3de_entries_resolve (self->entries, keys);
+}
+
+static gboolean
+add_digests (gpointer data, const PvJsonDigest *digests, gsize n_digests,
+             G_GNUC_UNUSED GError **error)
+{
+  Decoder *self = data;
+
+  pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED,
+                              pv_o3de_entries_add_digests (self->entries, digests, n_digests));
+  return TRUE;
+}
+
 static gpointer
 create (PvBuilder *builder, const PvDecoderOptions *options)
 {
@@ -128,10 +148,12 @@ create (PvBuilder *builder, const PvDecoderOptions *options)
     .take = take,
     .record = add_entry,
   };
+  static const PvJsonDigester digester = { pv_o3de_entry_digest, resolve, add_digests };
   Decoder *self = g_new0 (Decoder, 1);
 
   self->builder = builder;
   self->reader = pv_json_reader_new (&handler, self);
+  self->pipeline = pv_json_pipeline_new (self->reader, &digester, self, options->json_tuning);
   self->entries = pv_o3de_entries_new (builder, options);
   return self;
 }
@@ -141,6 +163,7 @@ free_decoder (gpointer state)
 {
   Decoder *self = state;
 
+  pv_json_pipeline_free (self->pipeline);
   pv_json_reader_free (self->reader);
   pv_o3de_entries_free (self->entries);
   g_free (self);
@@ -151,7 +174,7 @@ feed (gpointer state, const guint8 *bytes, gsize length, GError **error)
 {
   Decoder *self = state;
 
-  return pv_json_reader_feed (self->reader, bytes, length, error)
+  return pv_json_pipeline_feed (self->pipeline, bytes, length, error)
          && pv_o3de_entries_check (self->entries, error);
 }
 
@@ -179,7 +202,7 @@ finish (gpointer state, GError **error)
   Decoder *self = state;
   PvJsonEnd end;
 
-  if (!pv_json_reader_finish (self->reader, &end, error))
+  if (!pv_json_pipeline_finish (self->pipeline, &end, error))
     return FALSE;
   if (pv_o3de_entries_is_empty (self->entries))
     {

@@ -1,6 +1,7 @@
 #include "formats/pv-o3de-entries.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "formats/pv-pair-table.h"
 #include "formats/pv-trace-names.h"
@@ -30,6 +31,20 @@ typedef enum
   FIELD_ELAPSED,
   N_FIELDS
 } Field;
+
+/* The members of a digest. */
+enum
+{
+  NUMBER_START,
+  NUMBER_END,
+  NUMBER_DEPTH
+};
+
+enum
+{
+  KEY_LABEL,
+  KEY_THREAD
+};
 
 const char *const pv_o3de_entry_fields[] = {
   [FIELD_GROUP] = "groupName",
@@ -70,6 +85,7 @@ struct PvO3deEntries
   gboolean has_wide_thread_id;
   gboolean has_durations;
   guint32 durations_thread;
+  guint32 last_keys[PV_JSON_N_KEYS]; /* PV_NONE unless the last entry became a zone */
 };
 
 PvO3deEntries *
@@ -108,8 +124,8 @@ get_integer (const PvJsonRecord *entry, Field field, gint64 *result)
   return pv_json_value_get_scaled (pv_json_record_get (entry, field), 0, result);
 }
 
-static inline Region
-get_region (PvO3deEntries *self, const PvJsonRecord *entry)
+static guint32
+get_label (PvO3deEntries *self, const PvJsonRecord *entry)
 {
   const PvJsonValue *name = pv_json_record_get (entry, FIELD_NAME);
   guint32 label =
@@ -124,7 +140,7 @@ get_region (PvO3deEntries *self, const PvJsonRecord *entry)
         region.marker++;
       g_array_append_val (self->regions, region);
     }
-  return g_array_index (self->regions, Region, label);
+  return label;
 }
 
 static gboolean
@@ -155,16 +171,29 @@ intern_thread (PvO3deEntries *self, guint64 id)
   return thread;
 }
 
-static inline guint32
-get_thread (PvO3deEntries *self, const PvJsonRecord *entry)
+static inline const PvJsonValue *
+get_thread_id (const PvJsonRecord *entry)
 {
-  static const PvJsonValue nothing = { .text = "" };
   static const PvJsonValue zero = { .text = "0", .length = 1, .type = PV_JSON_NUMBER };
   const PvJsonValue *value = pv_json_record_get (entry, FIELD_THREAD);
-  guint32 spelling;
 
-  value = value->type == PV_JSON_ABSENT ? &zero : value;
-  spelling = pv_pair_table_intern (self->spellings, value, &nothing);
+  return value->type == PV_JSON_ABSENT ? &zero : value;
+}
+
+static inline guint32
+spell_thread (PvPairTable *table, const PvJsonRecord *entry)
+{
+  static const PvJsonValue nothing = { .text = "" };
+
+  return pv_pair_table_intern (table, get_thread_id (entry), &nothing);
+}
+
+static guint32
+get_thread (PvO3deEntries *self, const PvJsonRecord *entry)
+{
+  const PvJsonValue *value = get_thread_id (entry);
+  guint32 spelling = spell_thread (self->spellings, entry);
+
   if (G_UNLIKELY (spelling == self->spelled_threads->len))
     {
       guint64 id;
@@ -182,39 +211,60 @@ make_relative (const PvO3deEntries *self, gint64 *tick)
          && *tick <= PV_MAX_TIME_NS;
 }
 
-static inline guint32
-make_rank (const PvO3deEntries *self, const PvJsonRecord *entry)
+static inline gboolean
+digest_numbers (const PvJsonRecord *entry, PvJsonDigest *digest)
 {
   gint64 depth;
 
-  if (!get_integer (entry, FIELD_DEPTH, &depth))
-    depth = 0;
-  return (guint32) CLAMP (depth, 0, MAX_STACK_DEPTH) << PLACE_BITS
-         | (guint32) (self->sorter.n_expected % (1U << PLACE_BITS));
+  digest->numbers[NUMBER_DEPTH] =
+      get_integer (entry, FIELD_DEPTH, &depth) ? CLAMP (depth, 0, MAX_STACK_DEPTH) : 0;
+  return get_integer (entry, FIELD_START, &digest->numbers[NUMBER_START])
+         && get_integer (entry, FIELD_END, &digest->numbers[NUMBER_END]);
+}
+
+/* Sets all of ZONE but its tag. */
+static inline gboolean
+place_zone (const PvO3deEntries *self, const PvJsonDigest *digest, PvListedSpan *zone)
+{
+  zone->start_ns = digest->numbers[NUMBER_START];
+  zone->end_ns = digest->numbers[NUMBER_END];
+  zone->rank = (guint32) digest->numbers[NUMBER_DEPTH] << PLACE_BITS
+               | (guint32) (self->sorter.n_expected % (1U << PLACE_BITS));
+  return zone->start_ns <= zone->end_ns && make_relative (self, &zone->start_ns)
+         && make_relative (self, &zone->end_ns);
+}
+
+static inline void
+keep_zone (PvO3deEntries *self, PvListedSpan zone, const guint32 *keys)
+{
+  Region region = g_array_index (self->regions, Region, keys[KEY_LABEL]);
+  guint32 thread = keys[KEY_THREAD];
+
+  zone.tag = region.site;
+  pv_span_list_add (&g_array_index (self->zones, PvSpanList, thread), &zone);
+  if (region.marker < N_MARKERS)
+    pv_span_list_add (&self->markers[region.marker],
+                      &(PvListedSpan){ zone.end_ns, zone.end_ns, thread, thread });
+  self->first_tick = MIN (self->first_tick, zone.start_ns);
+  self->last_tick = MAX (self->last_tick, zone.end_ns);
+  self->sorter.n_expected++;
 }
 
 static gboolean
-add_zone (PvO3deEntries *self, const PvJsonRecord *entry, gint64 start, gint64 end)
+add_zone (PvO3deEntries *self, const PvJsonRecord *entry, const PvJsonDigest *digest)
 {
-  guint32 thread;
-  Region region;
+  PvListedSpan zone;
 
   if (self->sorter.n_expected == 0)
-    self->origin_tick = start;
-  if (end < start || !make_relative (self, &start) || !make_relative (self, &end))
+    self->origin_tick = digest->numbers[NUMBER_START];
+  if (!place_zone (self, digest, &zone))
     return FALSE;
-  thread = get_thread (self, entry);
-  if (thread == PV_NONE)
+  self->last_keys[KEY_THREAD] = get_thread (self, entry);
+  if (self->last_keys[KEY_THREAD] == PV_NONE)
     return FALSE;
 
-  region = get_region (self, entry);
-  pv_span_list_add (&g_array_index (self->zones, PvSpanList, thread),
-                    &(PvListedSpan){ start, end, region.site, make_rank (self, entry) });
-  if (region.marker < N_MARKERS)
-    pv_span_list_add (&self->markers[region.marker], &(PvListedSpan){ end, end, thread, thread });
-  self->first_tick = MIN (self->first_tick, start);
-  self->last_tick = MAX (self->last_tick, end);
-  self->sorter.n_expected++;
+  self->last_keys[KEY_LABEL] = get_label (self, entry);
+  keep_zone (self, zone, self->last_keys);
   return TRUE;
 }
 
@@ -223,6 +273,7 @@ static gboolean
 add_duration (PvO3deEntries *self, const PvJsonRecord *entry)
 {
   PvAggregate aggregate = { .calls = 1, .parent = PV_NONE };
+  guint32 label;
 
   if (!get_integer (entry, FIELD_ELAPSED, &aggregate.total) || aggregate.total < 0)
     return FALSE;
@@ -234,8 +285,9 @@ add_duration (PvO3deEntries *self, const PvJsonRecord *entry)
       pv_builder_set_thread_name (self->builder, self->durations_thread, ALL_THREADS_NAME);
       pv_builder_set_property (self->builder, PV_PROPERTY_SELF_TIME, "unknown");
     }
+  label = get_label (self, entry);
   aggregate.thread = self->durations_thread;
-  aggregate.site = get_region (self, entry).site;
+  aggregate.site = g_array_index (self->regions, Region, label).site;
   pv_builder_add_aggregate (self->builder, &aggregate);
   return TRUE;
 }
@@ -243,12 +295,47 @@ add_duration (PvO3deEntries *self, const PvJsonRecord *entry)
 gboolean
 pv_o3de_entries_add (PvO3deEntries *self, const PvJsonRecord *entry)
 {
-  gint64 start;
-  gint64 end;
+  PvJsonDigest digest;
 
-  if (get_integer (entry, FIELD_START, &start) && get_integer (entry, FIELD_END, &end))
-    return add_zone (self, entry, start, end);
-  return add_duration (self, entry);
+  self->last_keys[KEY_LABEL] = self->last_keys[KEY_THREAD] = PV_NONE;
+  return digest_numbers (entry, &digest) ? add_zone (self, entry, &digest)
+                                         : add_duration (self, entry);
+}
+
+gboolean
+pv_o3de_entry_digest (const PvJsonRecord *entry, PvPairTable *const *tables, PvJsonDigest *digest)
+{
+  if (!digest_numbers (entry, digest))
+    return FALSE;
+
+  digest->keys[KEY_LABEL] =
+      pv_trace_names_spell (tables[KEY_LABEL], pv_json_record_get (entry, FIELD_NAME),
+                            pv_json_record_get (entry, FIELD_GROUP));
+  digest->keys[KEY_THREAD] = spell_thread (tables[KEY_THREAD], entry);
+  return TRUE;
+}
+
+void
+pv_o3de_entries_resolve (const PvO3deEntries *self, guint32 *keys)
+{
+  memcpy (keys, self->last_keys, sizeof self->last_keys);
+}
+
+gsize
+pv_o3de_entries_add_digests (PvO3deEntries *self, const PvJsonDigest *digests, gsize n_digests)
+{
+  gsize n_malformed = 0;
+
+  for (gsize i = 0; i < n_digests; i++)
+    {
+      PvListedSpan zone;
+
+      if (place_zone (self, &digests[i], &zone))
+        keep_zone (self, zone, digests[i].keys);
+      else
+        n_malformed++;
+    }
+  return n_malformed;
 }
 
 gboolean

@@ -18,6 +18,7 @@ formats_tests = [
   'stream-decoder',
   'stream-notes',
   'trace-event',
+  'trace-matcher',
   'trace-system',
   'zone-sorter',
 ]

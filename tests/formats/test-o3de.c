@@ -1,7 +1,9 @@
 /* The captures here are written with ' for ". */
+#include "formats/pv-json-pipeline.h"
 #include "formats/pv-o3de-decoder.h"
 #include "model/pv-error.h"
 #include "support/pv-describe-track.h"
+#include "support/pv-snapshot-dump.h"
 
 #define CLASS "'ClassName':'CpuProfilingStatisticsSerializer'"
 #define ARRAY "'cpuProfilingStatisticsSerializerEntries':["
@@ -17,11 +19,10 @@
 #define OLD_MARKER "RPISystem: OnSystemTick"
 
 static PvSnapshot *
-decode (const char *capture, gsize step, guint64 user_rate, GError **error)
+decode_with (const char *capture, gsize step, PvDecoderOptions options, GError **error)
 {
   g_autofree char *text = g_strdelimit (g_strdup (capture), "'", '"');
   gsize length = strlen (text);
-  PvDecoderOptions options = { .ticks_per_second = user_rate };
   g_autoptr (PvBuilder) builder = pv_builder_new ();
   g_autoptr (PvDecoder) decoder = pv_decoder_new (&pv_format_o3de, builder, &options);
 
@@ -31,6 +32,12 @@ decode (const char *capture, gsize step, guint64 user_rate, GError **error)
     if (!pv_decoder_feed (decoder, (const guint8 *) text + at, MIN (step, length - at), error))
       return NULL;
   return pv_decoder_finish (decoder, error) ? pv_builder_finish (builder) : NULL;
+}
+
+static PvSnapshot *
+decode (const char *capture, gsize step, guint64 user_rate, GError **error)
+{
+  return decode_with (capture, step, (PvDecoderOptions){ .ticks_per_second = user_rate }, error);
 }
 
 /* The threads with their zones, then the frames and the tick rate. */
@@ -197,6 +204,66 @@ test_traces_are_not_claimed (void)
     g_assert_false (pv_format_o3de.detect ((const guint8 *) traces[i], strlen (traces[i])));
 }
 
+#define PICK(choices) (choices)[g_test_rand_int_range (0, G_N_ELEMENTS (choices))]
+
+static void
+append_random_entry (GString *text)
+{
+  static const char *const names[] = { "'a'", "'\\u0061'", "'b'", "7", "null", "'" MARKER "'" };
+  static const char *const threads[] = { "'threadId':7",
+                                         "'threadId':'7'",
+                                         "'threadId':8",
+                                         "'threadId':'x'",
+                                         "'threadId':[7]",
+                                         "'other':9",
+                                         "'threadId':140213388421120" };
+  static const char *const oddities[] = { "{}", "3", "{'regionName':'c','elapsedInNanoseconds':5}",
+                                          "{'startTick':1,'endTick':9e18,'threadId':7}" };
+  gint32 start = g_test_rand_int_range (-2000, 2000);
+
+  if (g_test_rand_int_range (0, 20) == 0)
+    g_string_append (text, PICK (oddities));
+  else
+    g_string_append_printf (text,
+                            "{\n  'groupName': 'g',\n  'regionName': %s,\n  'stackDepth': %d,\n"
+                            "  'startTick': %d,\n  'endTick': %d,\n  %s\n}",
+                            PICK (names), g_test_rand_int_range (-1, 3), start,
+                            start + g_test_rand_int_range (-5, 50), PICK (threads));
+  g_string_append (text, ",\n");
+}
+
+static char *
+dump_decoded (const char *capture, const PvJsonTuning *tuning)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PvSnapshot) snapshot =
+      decode_with (capture, 1000, (PvDecoderOptions){ .json_tuning = tuning }, &error);
+
+  g_assert_no_error (error);
+  return pv_test_dump_snapshot (snapshot);
+}
+
+static void
+test_digests_change_nothing (void)
+{
+  for (int round = 0; round < 20; round++)
+    {
+      g_autoptr (GString) text = g_string_new (HEAD);
+      PvJsonTuning tuning = { .piece_bytes = g_test_rand_int_range (200, 8000),
+                              .n_workers = round % 3,
+                              .max_keys = round % 2 ? 3 : 100 };
+      g_autofree char *plain = NULL;
+      g_autofree char *digested = NULL;
+
+      for (int i = 0; i < 500; i++)
+        append_random_entry (text);
+      g_string_append (text, IN_NS);
+      plain = dump_decoded (text->str, NULL);
+      digested = dump_decoded (text->str, &tuning);
+      g_assert_cmpstr (digested, ==, plain);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -208,6 +275,7 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &cases[i], test_case);
     }
   g_test_add_func ("/o3de/class-last", test_class_last);
+  g_test_add_func ("/o3de/digests-change-nothing", test_digests_change_nothing);
   g_test_add_func ("/o3de/durations", test_durations);
   g_test_add_func ("/o3de/refused", test_refused);
   g_test_add_func ("/o3de/traces-are-not-claimed", test_traces_are_not_claimed);

@@ -86,6 +86,69 @@ test_sort (void)
     }
 }
 
+/* Nested spans in the order in which they end, which is that of their ranks. */
+static GArray *
+make_nested_spans (guint length, guint max_depth, gint32 n_steps)
+{
+  GArray *spans = g_array_new (FALSE, FALSE, sizeof (PvListedSpan));
+  g_autofree gint64 *starts = g_new (gint64, max_depth);
+  guint depth = 0;
+
+  for (gint64 now = 0; spans->len < length; now += g_test_rand_int_range (0, n_steps))
+    if (depth == 0 || (depth < max_depth && g_test_rand_int_range (0, 9) < 5))
+      starts[depth++] = now;
+    else
+      g_array_append_vals (spans, &(PvListedSpan){ starts[--depth], now, 0, spans->len }, 1);
+  return spans;
+}
+
+/* In order of their start or end, with ties, great depth, and some or many out of place. */
+static void
+test_sort_nearly_ordered (void)
+{
+  for (int round = 0; round < 200; round++)
+    {
+      g_autoptr (GArray) spans =
+          make_nested_spans (g_test_rand_int_range (1, 8000), 1 << g_test_rand_int_range (0, 12),
+                             g_test_rand_int_range (1, 6));
+      g_autoptr (GArray) sorted = g_array_copy (spans);
+      g_auto (PvSpanList) list = { 0 };
+
+      g_array_sort (sorted, compare_spans);
+      for (guint i = 0; i < spans->len; i++)
+        pv_span_list_add (&list, &g_array_index (round % 2 ? spans : sorted, PvListedSpan, i));
+      for (int n_swaps = (1 << g_test_rand_int_range (0, 8)) / 4; n_swaps > 0; n_swaps--)
+        {
+          PvListedSpan *a = &list.spans[g_test_rand_int_range (0, (gint32) list.length)];
+          PvListedSpan *b = &list.spans[g_test_rand_int_range (0, (gint32) list.length)];
+          PvListedSpan span = *a;
+
+          *a = *b;
+          *b = span;
+        }
+      pv_span_list_sort (&list);
+      g_assert_cmpmem (list.spans, list.length * sizeof *list.spans, sorted->data,
+                       sorted->len * sizeof *list.spans);
+    }
+}
+
+/* A sort that took quadratic time would not finish these. */
+static void
+test_sort_one_start (void)
+{
+  for (gint64 step = -1; step <= 1; step++)
+    {
+      g_auto (PvSpanList) list = { 0 };
+      guint32 length = 1000000;
+
+      for (guint32 i = 0; i < length; i++)
+        pv_span_list_add (&list, &(PvListedSpan){ 0, length + step * i, 0, length - 1 - i });
+      pv_span_list_sort (&list);
+      for (guint32 i = 0; i < length; i++)
+        g_assert_cmpuint (list.spans[i].rank, ==, step < 0 ? length - 1 - i : i);
+    }
+}
+
 /* The reference: a span takes the first lane in which it crosses the end of no earlier one. */
 static guint32
 find_lane (const PvListedSpan *spans, const guint32 *lanes, guint index)
@@ -116,7 +179,7 @@ describe_lane (GString *out, GArray *spans, const guint32 *lanes, guint32 lane, 
         continue;
       g_string_append_printf (out, "%sz %" G_GINT64_FORMAT "-%" G_GINT64_FORMAT,
                               out->len > 0 ? ", " : "", span->start_ns, span->end_ns);
-      if (span->rank % 2 != 0)
+      if (span->tag >= PV_TAG_HAS_NOTE)
         g_string_append_printf (out, "#%u", span->rank);
       children = g_string_new (NULL);
       describe_lane (children, spans, lanes, lane, next, span->end_ns);
@@ -160,14 +223,17 @@ test_lanes (void)
     {
       g_auto (Fixture) self = make_fixture ();
       g_autoptr (GArray) spans =
-          make_spans (g_test_rand_int_range (1, 300), g_test_rand_int_range (1, 200), 1);
+          round % 5 == 0
+              ? make_nested_spans (2000, g_test_rand_int_range (1, 40), 3)
+              : make_spans (g_test_rand_int_range (1, 300), g_test_rand_int_range (1, 200), 1);
+      guint note_period = 1U << g_test_rand_int_range (0, 12);
       g_autoptr (PvSnapshot) snapshot = NULL;
 
       for (guint i = 0; i < spans->len; i++)
         {
           PvListedSpan *span = &g_array_index (spans, PvListedSpan, i);
           g_autofree char *text = g_strdup_printf ("#%u", i);
-          PvNote note = { .text = text, .text_length = i % 2 != 0 ? strlen (text) : 0 };
+          PvNote note = { .text = text, .text_length = i % note_period == 0 ? strlen (text) : 0 };
 
           span->tag = pv_note_store_add (self.notes, self.site, &note);
           pv_span_list_add (&self.list, span);
@@ -210,6 +276,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/zone-sorter/sort", test_sort);
+  g_test_add_func ("/zone-sorter/sort-nearly-ordered", test_sort_nearly_ordered);
+  g_test_add_func ("/zone-sorter/sort-one-start", test_sort_one_start);
   g_test_add_func ("/zone-sorter/lanes", test_lanes);
   g_test_add_func ("/zone-sorter/too-many-lanes", test_too_many_lanes);
   g_test_add_func ("/zone-sorter/cancel", test_cancel);
