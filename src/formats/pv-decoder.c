@@ -80,6 +80,13 @@ pv_decoder_feed (PvDecoder *self, const guint8 *bytes, gsize length, GError **er
 }
 
 gboolean
+pv_decoder_feed_file (PvDecoder *self, int fd, goffset offset, gsize length, GError **error)
+{
+  return self->format->feed_file (self->state, fd, offset, length, error)
+         && pv_builder_check (self->builder, error);
+}
+
+gboolean
 pv_decoder_finish (PvDecoder *self, GError **error)
 {
   return self->format->finish (self->state, error) && pv_builder_check (self->builder, error);

@@ -27,10 +27,13 @@ typedef struct
   const char *name; /* marked with N_(): see pv_format_get_name() */
   /* HEAD is the input's first bytes, and is not terminated. */
   gboolean (*detect) (const guint8 *head, gsize length);
-  /* Returns the state that the other three get. OPTIONS is not NULL, and BUILDER may already hold
+  /* Returns the state that the others get. OPTIONS is not NULL, and BUILDER may already hold
    * other data. Both outlive the state. */
   gpointer (*create) (PvBuilder *builder, const PvDecoderOptions *options);
   gboolean (*feed) (gpointer state, const guint8 *bytes, gsize length, GError **error);
+  /* May be NULL. Feeds LENGTH bytes at OFFSET of a regular file, for a decoder that gains by
+   * reading them itself. FD stays open until the state is freed. */
+  gboolean (*feed_file) (gpointer state, int fd, goffset offset, gsize length, GError **error);
   /* The input has ended, maybe too early. It does not finish the builder. */
   gboolean (*finish) (gpointer state, GError **error);
   GDestroyNotify free;
@@ -52,6 +55,9 @@ void pv_decoder_free (PvDecoder *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvDecoder, pv_decoder_free)
 
-/* Both also report the builder's error. After a failure or a finish, only freeing is left. */
+/* All also report the builder's error. After a failure or a finish, only freeing is left. */
 gboolean pv_decoder_feed (PvDecoder *self, const guint8 *bytes, gsize length, GError **error);
+/* Only if the format has feed_file(). */
+gboolean pv_decoder_feed_file (PvDecoder *self, int fd, goffset offset, gsize length,
+                               GError **error);
 gboolean pv_decoder_finish (PvDecoder *self, GError **error);

@@ -13,6 +13,9 @@
 #include "model/pv-error.h"
 
 #define BUFFER_BYTES (2 * PV_DETECT_BYTES)
+/* Up to here, a decoder gains nothing by reading the file itself. */
+#define LONG_FILE_BYTES (2 << 20)
+#define FILE_STEP_BYTES (1 << 20)
 /* The share of the progress that reading takes; the rest is the decoder's finish. */
 #define READING_SHARE 0.7
 #define PROGRESS_STEP 0.002
@@ -52,11 +55,17 @@ read_next (Import *self, GError **error)
   return length >= 0;
 }
 
-static gboolean
-advance (Import *self, GError **error)
+static void
+report_reading (Import *self)
 {
   if (self->options->progress != NULL)
     report (self, READING_SHARE * pv_input_get_fraction (self->input));
+}
+
+static gboolean
+advance (Import *self, GError **error)
+{
+  report_reading (self);
   return read_next (self, error);
 }
 
@@ -122,6 +131,24 @@ note_cut_off (PvBuilder *builder)
     pv_builder_count_irregular (builder, PV_IRREGULAR_CUT_OFF, 1);
 }
 
+/* Lets the decoder read as much as it can by itself. */
+static gboolean
+feed_file (Import *self, PvDecoder *decoder, GError **error)
+{
+  int fd = pv_input_get_plain_fd (self->input);
+  goffset offset;
+  gsize length;
+
+  while ((length = pv_input_pass (self->input, FILE_STEP_BYTES, &offset)) > 0)
+    {
+      if (g_cancellable_set_error_if_cancelled (self->options->cancellable, error)
+          || !pv_decoder_feed_file (decoder, fd, offset, length, error))
+        return FALSE;
+      report_reading (self);
+    }
+  return TRUE;
+}
+
 static gboolean
 decode (Import *self, const PvFormat *format, PvBuilder *builder, GError **error)
 {
@@ -133,9 +160,15 @@ decode (Import *self, const PvFormat *format, PvBuilder *builder, GError **error
   };
   g_autoptr (PvDecoder) decoder = pv_decoder_new (format, builder, &options);
 
-  while (self->length > 0)
-    if (!pv_decoder_feed (decoder, self->buffer, self->length, error) || !advance (self, error))
-      return FALSE;
+  for (guint64 n_fed = 0; self->length > 0;)
+    {
+      gboolean is_long = (n_fed += self->length) >= LONG_FILE_BYTES;
+
+      if (!pv_decoder_feed (decoder, self->buffer, self->length, error)
+          || (is_long && format->feed_file != NULL && !feed_file (self, decoder, error))
+          || !advance (self, error))
+        return FALSE;
+    }
   if (!pv_decoder_finish (decoder, error))
     return FALSE;
 

@@ -177,6 +177,19 @@ pv_input_read (PvInput *self, guint8 *buffer, gsize size, GError **error)
   return (gssize) length;
 }
 
+gsize
+pv_input_pass (PvInput *self, gsize size, goffset *offset)
+{
+  if (pv_input_get_plain_fd (self) < 0 || g_buffered_input_stream_get_available (self->stream) > 0)
+    return 0;
+
+  *offset = lseek (self->fd, 0, SEEK_CUR);
+  if (*offset < 0 || *offset >= self->size)
+    return 0;
+  size = MIN (size, (guint64) (self->size - *offset));
+  return lseek (self->fd, (goffset) size, SEEK_CUR) < 0 ? 0 : size;
+}
+
 double
 pv_input_get_fraction (const PvInput *self)
 {

@@ -14,6 +14,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvInput, pv_input_free)
 /* Fills BUFFER, unless the input ends first. Returns the number of bytes, or -1. */
 gssize pv_input_read (PvInput *self, guint8 *buffer, gsize size, GError **error);
 
+/* Moves past up to SIZE bytes of pv_input_get_plain_fd(), for a caller that reads them from there.
+ * Returns their number and OFFSET. It is 0 if pv_input_read() has to give the next bytes. */
+gsize pv_input_pass (PvInput *self, gsize size, goffset *offset);
+
 /* How much has been read, from 0 to 1; negative when the length is unknown. */
 double pv_input_get_fraction (const PvInput *self);
 /* Whether the compressed data stopped before its end. */

@@ -1,6 +1,8 @@
 #include "formats/pv-json-piece.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Where records are shorter on average, the end of a piece is left to the reader. */
 #define MIN_RECORD_BYTES 32
@@ -33,6 +35,28 @@ pv_json_piece_clear (PvJsonPiece *self)
   g_free (self->text);
   g_free (self->starts);
   g_free (self->digests);
+}
+
+gboolean
+pv_json_piece_read (PvJsonPiece *self, int fd, goffset offset, gsize length, GError **error)
+{
+  for (self->length = 0; self->length < length;)
+    {
+      gssize n_read = pread (fd, self->text + self->length, length - self->length,
+                             offset + (goffset) self->length);
+      int code = errno;
+
+      if (n_read == 0)
+        break;
+      if (n_read > 0)
+        self->length += n_read;
+      else if (code != EINTR)
+        {
+          g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
+          return FALSE;
+        }
+    }
+  return TRUE;
 }
 
 PvJsonScanner *

@@ -1,6 +1,8 @@
 /* A stretch of JSON that is cut at any two points, and the digests of the records in it. */
 #pragma once
 
+#include <gio/gio.h>
+
 #include "formats/pv-json-digest.h"
 
 /* Records are checked as if this many containers were around them. */
@@ -24,6 +26,9 @@ typedef struct
 /* It starts empty, with room for CAPACITY bytes. */
 void pv_json_piece_init (PvJsonPiece *self, gsize capacity);
 void pv_json_piece_clear (PvJsonPiece *self);
+/* Fills it with LENGTH bytes at OFFSET of FD, or with those that are there. */
+gboolean pv_json_piece_read (PvJsonPiece *self, int fd, goffset offset, gsize length,
+                             GError **error);
 
 /* What one thread keeps from piece to piece. */
 typedef struct PvJsonScanner PvJsonScanner;

@@ -20,6 +20,10 @@ typedef struct
 typedef struct
 {
   PvJsonPiece piece;
+  gsize n_unread; /* if not 0, the text has yet to be read from the file */
+  int fd;
+  goffset offset;
+  GError *error;
   Hand *scanned_by; /* NULL until it is scanned */
 } Slot;
 
@@ -72,6 +76,8 @@ scan_next (PvJsonPipeline *self, Hand *hand)
   Slot *slot = &self->slots[self->n_claimed++ % N_SLOTS];
 
   g_mutex_unlock (&self->mutex);
+  if (slot->n_unread > 0)
+    pv_json_piece_read (&slot->piece, slot->fd, slot->offset, slot->n_unread, &slot->error);
   pv_json_scanner_scan (hand->scanner, &slot->piece);
   g_mutex_lock (&self->mutex);
   slot->scanned_by = hand;
@@ -138,7 +144,10 @@ stop (PvJsonPipeline *self)
         g_array_unref (hand->meanings[key]);
     }
   for (guint i = 0; i < N_SLOTS; i++)
-    pv_json_piece_clear (&self->slots[i].piece);
+    {
+      pv_json_piece_clear (&self->slots[i].piece);
+      g_clear_error (&self->slots[i].error);
+    }
 }
 
 void
@@ -244,38 +253,54 @@ take_oldest (PvJsonPipeline *self, GError **error)
   hand = g_steal_pointer (&slot->scanned_by);
   g_mutex_unlock (&self->mutex);
 
+  if (slot->error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&slot->error));
+      return FALSE;
+    }
   succeeded = take_piece (self, hand, &slot->piece, error);
-  slot->piece.length = 0;
+  slot->piece.length = slot->n_unread = 0;
   return succeeded;
 }
 
-static void
-submit (PvJsonPipeline *self)
+static Slot *
+get_open_slot (PvJsonPipeline *self)
+{
+  if (self->n_hands == 0)
+    start (self);
+  return &self->slots[self->n_filled % N_SLOTS];
+}
+
+/* Hands the open slot to the scanners, and makes sure that the next is free. */
+static gboolean
+submit (PvJsonPipeline *self, GError **error)
 {
   g_mutex_lock (&self->mutex);
   self->n_filled++;
   g_mutex_unlock (&self->mutex);
   g_cond_signal (&self->filled);
+  return self->n_filled - self->n_taken < N_SLOTS || take_oldest (self, error);
+}
+
+static gboolean
+submit_rest (PvJsonPipeline *self, GError **error)
+{
+  return self->n_hands == 0 || get_open_slot (self)->piece.length == 0 || submit (self, error);
 }
 
 static gboolean
 fill_pieces (PvJsonPipeline *self, const guint8 *bytes, gsize length, GError **error)
 {
-  if (self->n_hands == 0)
-    start (self);
-
   while (length > 0)
     {
-      PvJsonPiece *piece = &self->slots[self->n_filled % N_SLOTS].piece;
+      PvJsonPiece *piece = &get_open_slot (self)->piece;
       gsize n_bytes = MIN (length, self->tuning.piece_bytes - piece->length);
 
       memcpy (piece->text + piece->length, bytes, n_bytes);
       piece->length += n_bytes;
       bytes += n_bytes;
       length -= n_bytes;
-      if (piece->length == self->tuning.piece_bytes)
-        submit (self);
-      if (self->n_filled - self->n_taken == N_SLOTS && !take_oldest (self, error))
+      if (piece->length == self->tuning.piece_bytes && !submit (self, error))
         return FALSE;
     }
   return TRUE;
@@ -288,14 +313,36 @@ pv_json_pipeline_feed (PvJsonPipeline *self, const guint8 *bytes, gsize length, 
 
   self->n_plain_bytes += n_plain;
   return pv_json_reader_feed (self->reader, bytes, n_plain, error)
-         && (n_plain == length || fill_pieces (self, bytes + n_plain, length - n_plain, error));
+         && fill_pieces (self, bytes + n_plain, length - n_plain, error);
+}
+
+gboolean
+pv_json_pipeline_feed_file (PvJsonPipeline *self, int fd, goffset offset, gsize length,
+                            GError **error)
+{
+  /* The plain start is over, so that nothing overtakes these pieces. */
+  self->n_plain_bytes = self->tuning.plain_bytes;
+  if (!submit_rest (self, error))
+    return FALSE;
+
+  for (gsize done = 0; done < length; done += self->tuning.piece_bytes)
+    {
+      Slot *slot = get_open_slot (self);
+
+      slot->fd = fd;
+      slot->offset = offset + (goffset) done;
+      slot->n_unread = MIN (length - done, self->tuning.piece_bytes);
+      if (!submit (self, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 gboolean
 pv_json_pipeline_finish (PvJsonPipeline *self, PvJsonEnd *end, GError **error)
 {
-  if (self->n_hands > 0)
-    submit (self);
+  if (!submit_rest (self, error))
+    return FALSE;
   while (self->n_taken < self->n_filled)
     if (!take_oldest (self, error))
       return FALSE;

@@ -33,4 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvJsonPipeline, pv_json_pipeline_free)
 /* These take the place of the reader's own. */
 gboolean pv_json_pipeline_feed (PvJsonPipeline *self, const guint8 *bytes, gsize length,
                                 GError **error);
+/* Feeds LENGTH bytes at OFFSET of FD, which must stay open. The thread that scans a piece also
+ * reads it, because moving the text from one core's cache to another's costs half as much as
+ * scanning. */
+gboolean pv_json_pipeline_feed_file (PvJsonPipeline *self, int fd, goffset offset, gsize length,
+                                     GError **error);
 gboolean pv_json_pipeline_finish (PvJsonPipeline *self, PvJsonEnd *end, GError **error);

@@ -126,6 +126,14 @@ feed (gpointer state, const guint8 *bytes, gsize length, GError **error)
   return pv_json_pipeline_feed (self->pipeline, bytes, length, error);
 }
 
+static gboolean
+feed_file (gpointer state, int fd, goffset offset, gsize length, GError **error)
+{
+  Decoder *self = state;
+
+  return pv_json_pipeline_feed_file (self->pipeline, fd, offset, length, error);
+}
+
 static void
 explain_no_events (const Decoder *self, PvJsonEnd end, GError **error)
 {
@@ -174,6 +182,7 @@ const PvFormat pv_format_trace_event = {
   .detect = detect,
   .create = create,
   .feed = feed,
+  .feed_file = feed_file,
   .finish = finish,
   .free = free_decoder,
 };
