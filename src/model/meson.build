@@ -17,6 +17,7 @@ model_sources = files(
   'pv-let-go.c',
   'pv-outline.c',
   'pv-packing.c',
+  'pv-pairs.c',
   'pv-parallel.c',
   'pv-pick.c',
   'pv-pvcap-open.c',

@@ -30,16 +30,15 @@ pv_chunk_describe (const PvEvents *events, guint64 first_event, guint32 n_open)
   return leaf;
 }
 
+/* Takes OUTLINE over. */
 static guint64
-write_outline (PvStore *store, PvRows *const *parts, guint32 n_parts, PvRange range,
-               gboolean is_counter)
+write_outline (PvStore *store, PvRows *outline, gboolean is_counter)
 {
-  g_autoptr (PvRows) outline =
-      pv_outline_new (parts, n_parts, pv_outline_choose_shift (range), is_counter);
   g_auto (PvPacker) out;
 
   pv_packer_init (&out);
   pv_outline_pack (outline, is_counter, &out);
+  g_atomic_rc_box_release (outline);
   return pv_store_append (store, PV_BLOCK_OUTLINE, &out);
 }
 
@@ -53,15 +52,26 @@ write_totals (PvStore *store, const PvTally *tally)
   return pv_store_append (store, PV_BLOCK_TOTALS, &out);
 }
 
+static PvRows *
+outline_counter (const PvPairs *pairs)
+{
+  g_autoptr (PvRows) rows = pv_rows_new_from_pairs (pairs, TRUE);
+
+  return pv_outline_new (&rows, 1, pv_outline_choose_shift (pairs->events->range), TRUE);
+}
+
 static void
 write_leaf_summaries (PvStore *store, PvChunk *leaf, const PvEvents *events, gboolean is_counter)
 {
-  g_autoptr (PvRows) rows = pv_rows_new_from_events (events, is_counter);
+  g_auto (PvPairs) pairs;
   g_auto (PvTally) tally;
 
+  pv_pairs_init (&pairs, events);
   pv_tally_init (&tally);
-  pv_tally_add_events (&tally, events, PV_RANGE_ALL);
-  leaf->outline = write_outline (store, &rows, 1, leaf->range, is_counter);
+  pv_tally_add_pairs (&tally, &pairs, PV_RANGE_ALL);
+  leaf->outline = write_outline (
+      store, is_counter ? outline_counter (&pairs) : pv_outline_new_from_pairs (&pairs),
+      is_counter);
   leaf->totals = write_totals (store, &tally);
 }
 
@@ -93,8 +103,11 @@ read_summaries (const PvChunkReader *reader, const PvChunk *child, PvTally *tall
   else if (child->level == 0
            && (events = pv_chunk_acquire_events (reader, child, PV_FETCH_ONCE)) != NULL)
     {
-      pv_tally_add_events (tally, events, PV_RANGE_ALL);
-      g_ptr_array_add (parts, pv_rows_new_from_events (events, reader->is_counter));
+      g_auto (PvPairs) pairs;
+
+      pv_pairs_init (&pairs, events);
+      pv_tally_add_pairs (tally, &pairs, PV_RANGE_ALL);
+      g_ptr_array_add (parts, pv_rows_new_from_pairs (&pairs, reader->is_counter));
     }
 }
 
@@ -124,8 +137,11 @@ pv_chunk_write_group (const PvChunkReader *reader, const PvChunk *children)
     }
 
   pv_chunk_group_pack (children, PV_GROUP_SIZE, &out);
-  group.outline = write_outline (reader->store, (PvRows *const *) parts->pdata, parts->len,
-                                 group.range, reader->is_counter);
+  group.outline =
+      write_outline (reader->store,
+                     pv_outline_new ((PvRows *const *) parts->pdata, parts->len,
+                                     pv_outline_choose_shift (group.range), reader->is_counter),
+                     reader->is_counter);
   group.totals = write_totals (reader->store, &tally);
   group.body = pv_store_append (reader->store, PV_BLOCK_GROUP, &out);
   return group;

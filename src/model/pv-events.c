@@ -3,26 +3,46 @@
 #include <math.h>
 #include <string.h>
 
-/* The columns of the file. A chunk is a run of ends, a begin, a run of ends, and so on. */
+/* The columns of the file. A chunk is a run of ends, a begin, a run of ends, and so on.
+ *
+ * Whether an event begins or ends is unpredictable, so the loops here never branch on it. They
+ * choose an index instead: the begins' values are at the front of an array, the ends' behind them.
+ */
 typedef struct
 {
-  guint64 *ends_before; /* per begin */
-  guint64 *key;
-  guint64 *begin_step_ns; /* since the event before */
-  guint64 *end_step_ns;
-  guint64 *end_flags;
+  guint32 *ends_before; /* per begin */
+  guint32 *code;        /* a key, or an end's flags */
+  guint32 *step_ns;     /* since the event before: the low 32 bits */
+  guint32 *high_step;   /* the other bits, or NULL when they are all 0 */
+  guint32 n_begins;
+  guint32 n_ends;
 } Columns;
 
-/* Each column has a spare entry, which the loops without branches write to. */
 static Columns
 allocate_columns (guint32 n_begins, guint32 n_ends)
 {
-  gsize begins = (gsize) n_begins + 1;
-  gsize ends = (gsize) n_ends + 1;
-  guint64 *all = g_new (guint64, 3 * begins + 2 * ends);
+  gsize n_events = (gsize) n_begins + n_ends;
+  guint32 *all = g_new (guint32, 2 * n_events + n_begins + 1);
 
-  return (Columns){ all, all + begins, all + 2 * begins, all + 3 * begins,
-                    all + 3 * begins + ends };
+  return (Columns){ all + 2 * n_events, all, all + n_events, NULL, n_begins, n_ends };
+}
+
+static void
+clear_columns (Columns *self)
+{
+  g_free (self->code);
+  g_free (self->high_step);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Columns, clear_columns)
+
+/* Event number I is an end if IS_END is 1, and N_ENDS ends come before it. */
+static inline gsize
+find_place (gsize i, gsize is_end, gsize n_ends, gsize n_begins)
+{
+  gsize as_begin = i - n_ends;
+
+  return as_begin ^ ((as_begin ^ (n_begins + n_ends)) & -is_end);
 }
 
 static PvEvents *
@@ -54,43 +74,62 @@ pv_events_dup (const PvEvents *self)
   return copy;
 }
 
-/* Whether an event begins or ends is unpredictable, so both columns are written and one advances.
- */
-static void
-split_into_columns (const PvEvents *self, const Columns *columns)
+static guint32
+count_ends (const PvEvents *self)
 {
-  gint64 previous_ns = self->range.start_ns;
-  gsize begin = 0;
-  gsize end = 0;
-  guint64 run = 0;
+  guint32 lanes[16] = { 0 };
+  guint32 n_ends = 0;
+  gsize i = 0;
 
-  for (guint32 i = 0; i < self->n_events; i++)
+  for (; i + G_N_ELEMENTS (lanes) <= self->n_events; i += G_N_ELEMENTS (lanes))
+    for (gsize lane = 0; lane < G_N_ELEMENTS (lanes); lane++)
+      lanes[lane] += self->code[i + lane] >> 31;
+  for (; i < self->n_events; i++)
+    n_ends += self->code[i] >> 31;
+  for (gsize lane = 0; lane < G_N_ELEMENTS (lanes); lane++)
+    n_ends += lanes[lane];
+  return n_ends;
+}
+
+/* Fills STEPS with the bits from SHIFT up. Returns whether a step has more than 32. */
+G_ALWAYS_INLINE static inline gboolean
+split_into_columns (PvEvents events, Columns columns, guint32 *steps, guint shift)
+{
+  gint64 previous_ns = events.range.start_ns;
+  guint64 all_bits = 0;
+  gsize n_ends = 0;
+  gsize run = 0;
+
+  for (gsize i = 0; i < events.n_events; i++)
     {
-      guint32 code = self->code[i];
+      guint32 code = events.code[i];
+      guint64 step_ns = events.time_ns[i] - previous_ns;
       gsize is_end = code >> 31;
+      gsize place = find_place (i, is_end, n_ends, columns.n_begins);
 
-      columns->begin_step_ns[begin] = columns->end_step_ns[end] = self->time_ns[i] - previous_ns;
-      columns->key[begin] = columns->end_flags[end] = code & ~PV_EVENT_END;
-      columns->ends_before[begin] = run;
-      previous_ns = self->time_ns[i];
-      run = (run + 1) * is_end;
-      begin += 1 - is_end;
-      end += is_end;
+      previous_ns = events.time_ns[i];
+      all_bits |= step_ns;
+      steps[place] = (guint32) (step_ns >> shift);
+      columns.code[place] = code & ~PV_EVENT_END;
+      columns.ends_before[i - n_ends] = run;
+      run = (run + 1) & -is_end;
+      n_ends += is_end;
     }
+  return all_bits > G_MAXUINT32;
 }
 
 void
 pv_events_pack (const PvEvents *self, PvPacker *out)
 {
-  guint32 n_ends = 0;
-  guint32 n_begins;
-  Columns columns;
+  guint32 n_ends = count_ends (self);
+  guint32 n_begins = self->n_events - n_ends;
+  g_auto (Columns) columns = allocate_columns (n_begins, n_ends);
 
-  for (guint32 i = 0; i < self->n_events; i++)
-    n_ends += self->code[i] >> 31;
-  n_begins = self->n_events - n_ends;
-  columns = allocate_columns (n_begins, n_ends);
-  split_into_columns (self, &columns);
+  if (split_into_columns (*self, columns, columns.step_ns, 0))
+    {
+      columns.high_step = g_new (guint32, self->n_events);
+      split_into_columns (*self, columns, columns.high_step, 32);
+    }
 
   pv_pack_signed (out->bytes, self->range.start_ns);
   pv_pack_unsigned (out->bytes, self->n_carried);
@@ -102,12 +141,12 @@ pv_events_pack (const PvEvents *self, PvPacker *out)
       pv_pack_signed (out->bytes, self->carried[i].start_ns);
       pv_pack_unsigned (out->bytes, self->carried[i].key);
     }
-  pv_pack_column (out, columns.ends_before, n_begins);
-  pv_pack_column (out, columns.key, n_begins);
-  pv_pack_column (out, columns.begin_step_ns, n_begins);
-  pv_pack_column (out, columns.end_step_ns, n_ends);
-  pv_pack_column (out, columns.end_flags, n_ends);
-  g_free (columns.ends_before);
+  pv_pack_halves (out, columns.ends_before, NULL, n_begins);
+  pv_pack_halves (out, columns.code, NULL, n_begins);
+  pv_pack_halves (out, columns.step_ns, columns.high_step, n_begins);
+  pv_pack_halves (out, columns.step_ns + n_begins,
+                  columns.high_step != NULL ? columns.high_step + n_begins : NULL, n_ends);
+  pv_pack_halves (out, columns.code + n_begins, NULL, n_ends);
 }
 
 static gboolean
@@ -128,76 +167,127 @@ unpack_carried (PvEvents *self, PvUnpacker *in, PvKeyRule rule)
   return earliest_ns <= self->range.start_ns;
 }
 
-/* Marks the begins among the codes, and finds the depth. FALSE if the nesting is impossible. */
+/* Gives every begin its key and marks the rest as ends, and finds the depth. FALSE if the nesting
+ * is impossible. */
 static gboolean
-place_begins (PvEvents *self, const Columns *columns, guint32 n_begins, PvKeyRule rule)
+place_begins (PvEvents *self, Columns columns, PvKeyRule rule)
 {
-  guint32 depth = self->n_carried;
-  guint32 at = 0;
+  guint32 *code = self->code;
+  gsize n_events = self->n_events;
+  gsize depth = self->n_carried;
+  gsize n_rows = depth;
+  gsize at = 0;
 
-  self->n_rows = depth;
-  memset (self->code, 0xFF, self->n_events * sizeof (guint32));
-  for (guint32 i = 0; i < n_begins; i++)
+  rule.limit = MIN (rule.limit, PV_EVENT_END);
+  memset (code, 0xFF, n_events * sizeof *code);
+  for (gsize i = 0; i < columns.n_begins; i++)
     {
-      guint64 n_ends = columns->ends_before[i];
+      gsize n_ends = columns.ends_before[i];
+      guint32 key = columns.code[i];
 
-      if (n_ends > depth || at + n_ends >= self->n_events
-          || !pv_key_rule_allows (rule, columns->key[i]))
-        return FALSE;
       at += n_ends;
-      self->code[at++] = columns->key[i];
+      if (G_UNLIKELY (n_ends > depth || at >= n_events || !pv_key_rule_allows (rule, key)))
+        return FALSE;
+      code[at++] = key;
       depth += 1 - n_ends;
-      self->n_rows = MAX (self->n_rows, depth);
+      n_rows = MAX (n_rows, depth);
     }
-  return self->n_events - at <= depth && self->n_rows <= PV_MAX_DEPTH;
+  self->n_rows = n_rows;
+  return n_events - at <= depth && n_rows <= PV_MAX_DEPTH;
+}
+
+/* Returns the time of all steps, or G_MAXUINT64 if it overflows. Those of 32 bits cannot. */
+G_ALWAYS_INLINE static inline guint64
+join_columns (PvEvents events, Columns columns, gboolean has_high_steps)
+{
+  guint64 time_ns = events.range.start_ns;
+  guint64 all_bits = 0;
+  gsize n_ends = 0;
+
+  for (gsize i = 0; i < events.n_events; i++)
+    {
+      gsize is_end = events.code[i] >> 31;
+      gsize place = find_place (i, is_end, n_ends, columns.n_begins);
+
+      time_ns += columns.step_ns[place];
+      if (has_high_steps)
+        {
+          guint64 high_ns = (guint64) columns.high_step[place] << 32;
+
+          time_ns += high_ns;
+          /* A sum cannot wrap without a top bit being set on the way. */
+          all_bits |= high_ns | (time_ns - events.range.start_ns);
+        }
+      events.time_ns[i] = (gint64) time_ns;
+      events.code[i] = columns.code[place];
+      n_ends += is_end;
+    }
+  return all_bits > G_MAXINT64 ? G_MAXUINT64 : time_ns - events.range.start_ns;
+}
+
+static void
+make_end_codes (guint32 *flags, gsize n_ends)
+{
+  const guint32 known = PV_EVENT_HAS_NOTE | PV_EVENT_UNCLOSED;
+  gsize i = 0;
+
+  for (; i + 16 <= n_ends; i += 16)
+    for (gsize lane = 0; lane < 16; lane++)
+      flags[i + lane] = PV_EVENT_END | (flags[i + lane] & known);
+  for (; i < n_ends; i++)
+    flags[i] = PV_EVENT_END | (flags[i] & known);
+}
+
+/* FALSE if a value needs more than 32 bits. */
+static gboolean
+read_narrow (const PvColumn *column, guint32 *values)
+{
+  if (column->width > sizeof *values)
+    {
+      pv_column_read_half (column, 1, values);
+      for (guint32 i = 0; i < column->n_values; i++)
+        if (values[i] != 0)
+          return FALSE;
+    }
+  pv_column_read_half (column, 0, values);
+  return TRUE;
 }
 
 static gboolean
-join_columns (PvEvents *self, const Columns *columns)
+read_columns (Columns *self, PvUnpacker *in)
 {
-  guint64 room_ns = PV_MAX_TIME_NS - self->range.start_ns;
-  guint64 elapsed_ns = 0;
-  guint64 all_bits = 0;
-  gsize begin = 0;
-  gsize end = 0;
+  PvColumn ends_before = pv_unpack_planes (in, self->n_begins);
+  PvColumn keys = pv_unpack_planes (in, self->n_begins);
+  PvColumn begin_steps = pv_unpack_planes (in, self->n_begins);
+  PvColumn end_steps = pv_unpack_planes (in, self->n_ends);
+  PvColumn flags = pv_unpack_planes (in, self->n_ends);
 
-  for (guint32 i = 0; i < self->n_events; i++)
+  pv_column_read_half (&begin_steps, 0, self->step_ns);
+  pv_column_read_half (&end_steps, 0, self->step_ns + self->n_begins);
+  if (MAX (begin_steps.width, end_steps.width) > sizeof (guint32))
     {
-      guint32 code = self->code[i];
-      gsize is_end = code >> 31;
-      guint64 end_mask = -(guint64) is_end;
-      guint64 step_ns =
-          (columns->end_step_ns[end] & end_mask) | (columns->begin_step_ns[begin] & ~end_mask);
-
-      elapsed_ns += step_ns;
-      all_bits |= step_ns | elapsed_ns;
-      self->time_ns[i] = (gint64) ((guint64) self->range.start_ns + elapsed_ns);
-      self->code[i] = code & (~end_mask | PV_EVENT_END | (columns->end_flags[end] & 3));
-      begin += 1 - is_end;
-      end += is_end;
+      self->high_step = g_new (guint32, self->n_begins + self->n_ends + 1);
+      pv_column_read_half (&begin_steps, 1, self->high_step);
+      pv_column_read_half (&end_steps, 1, self->high_step + self->n_begins);
     }
-  self->range.end_ns = (gint64) ((guint64) self->range.start_ns + elapsed_ns);
-  /* A sum cannot wrap without its top bit being set on the way. */
-  return all_bits <= G_MAXINT64 && elapsed_ns <= room_ns;
+  pv_column_read_half (&flags, 0, self->code + self->n_begins);
+  make_end_codes (self->code + self->n_begins, self->n_ends);
+  return !in->failed && read_narrow (&ends_before, self->ends_before)
+         && read_narrow (&keys, self->code);
 }
 
 static gboolean
 unpack_columns (PvEvents *self, PvUnpacker *in, guint32 n_begins, PvKeyRule rule)
 {
-  guint32 n_ends = self->n_events - n_begins;
-  Columns columns = allocate_columns (n_begins, n_ends);
-  gboolean valid;
+  g_auto (Columns) columns = allocate_columns (n_begins, self->n_events - n_begins);
+  guint64 elapsed_ns;
 
-  pv_unpack_column (in, columns.ends_before, n_begins);
-  pv_unpack_column (in, columns.key, n_begins);
-  pv_unpack_column (in, columns.begin_step_ns, n_begins);
-  pv_unpack_column (in, columns.end_step_ns, n_ends);
-  pv_unpack_column (in, columns.end_flags, n_ends);
-  columns.begin_step_ns[n_begins] = columns.end_step_ns[n_ends] = columns.end_flags[n_ends] = 0;
-  valid =
-      !in->failed && place_begins (self, &columns, n_begins, rule) && join_columns (self, &columns);
-  g_free (columns.ends_before);
-  return valid;
+  if (!read_columns (&columns, in) || !place_begins (self, columns, rule))
+    return FALSE;
+  elapsed_ns = columns.high_step != NULL ? join_columns (*self, columns, TRUE)
+                                         : join_columns (*self, columns, FALSE);
+  self->range.end_ns = (gint64) ((guint64) self->range.start_ns + elapsed_ns);
+  return elapsed_ns <= (guint64) (PV_MAX_TIME_NS - self->range.start_ns);
 }
 
 PvEvents *

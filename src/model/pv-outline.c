@@ -8,6 +8,10 @@
 /* A duration under one bucket is stored as its number of bits, a longer one as this plus its
  * length in buckets. */
 #define FIRST_LONG_CODE 64
+/* A cell of the grid is 0, or a rank: a duration above the number of its pair, counted down. */
+#define PAIR_BITS 21
+#define LAST_PAIR ((1U << PAIR_BITS) - 1)
+#define GRID_WIDTH (MAX_BUCKETS + 2)
 
 guint32
 pv_outline_choose_shift (PvRange range)
@@ -80,6 +84,81 @@ pv_outline_new (PvRows *const *parts, guint32 n_parts, guint32 shift, gboolean i
         n_entries = add_row (self, row, n_entries, parts[i], is_counter);
       self->first[row + 1] = n_entries;
     }
+  return self;
+}
+
+static void
+set_from_pair (PvRows *self, guint32 entry, const PvEvents *events, PvPair pair)
+{
+  PvOpenSpan span = pv_pair_get_begin (pair, events);
+
+  pv_rows_set (self, entry, span.start_ns, events->time_ns[pair.end] - span.start_ns,
+               pv_rows_make_key (span, events->code[pair.end]));
+}
+
+/* Each row of GRID gets a first cell for a span from before the first bucket, then its buckets. */
+static void
+rank_pairs (const PvPairs *pairs, guint32 shift, guint64 *grid)
+{
+  const PvEvents events = *pairs->events;
+  const PvPair *list = pairs->pairs;
+  gsize length = pairs->length;
+  gint64 first_bucket = events.range.start_ns >> shift;
+
+  for (gsize i = 0; i < length; i++)
+    {
+      gint64 start_ns = pv_pair_get_begin (list[i], &events).start_ns;
+      gint64 column = MAX ((start_ns >> shift) - first_bucket + 1, 0);
+      guint64 *cell = &grid[(gsize) list[i].row * GRID_WIDTH + column];
+      guint64 rank =
+          (guint64) (events.time_ns[list[i].end] - start_ns) << PAIR_BITS | (LAST_PAIR - i);
+
+      *cell = MAX (*cell, rank);
+    }
+}
+
+static PvRows *
+new_from_grid (const PvPairs *pairs, guint32 shift)
+{
+  guint32 n_rows = pairs->events->n_rows;
+  guint32 n_cells = n_rows * GRID_WIDTH;
+  g_autofree guint64 *grid = g_new0 (guint64, n_cells + 1);
+  PvRows *self = pv_rows_new (n_rows, MIN (n_cells, pairs->length), MIN (n_cells, pairs->length));
+  gsize n_entries = 0;
+
+  self->shift = shift;
+  rank_pairs (pairs, shift, grid);
+  for (gsize row = 0; row < n_rows; row++)
+    {
+      for (gsize cell = row * GRID_WIDTH; cell < (row + 1) * GRID_WIDTH; cell++)
+        {
+          guint64 rank = grid[cell];
+
+          grid[n_entries] = rank;
+          n_entries += rank != 0;
+        }
+      self->first[row + 1] = n_entries;
+    }
+  for (gsize entry = 0; entry < n_entries; entry++)
+    set_from_pair (self, entry, pairs->events, pairs->pairs[LAST_PAIR - (grid[entry] & LAST_PAIR)]);
+  return self;
+}
+
+PvRows *
+pv_outline_new_from_pairs (const PvPairs *pairs)
+{
+  const PvEvents *events = pairs->events;
+  guint32 shift = pv_outline_choose_shift (events->range);
+  PvRows *rows;
+  PvRows *self;
+
+  /* The grid pays unless it is mostly empty, and works while a rank has room for a duration. */
+  if (events->n_rows * GRID_WIDTH <= 8 * pairs->length && pairs->length < LAST_PAIR
+      && shift + g_bit_storage (GRID_WIDTH) + PAIR_BITS < 64)
+    return new_from_grid (pairs, shift);
+  rows = pv_rows_new_from_pairs (pairs, FALSE);
+  self = pv_outline_new (&rows, 1, shift, FALSE);
+  g_atomic_rc_box_release (rows);
   return self;
 }
 

@@ -9,6 +9,8 @@ guint32 pv_outline_choose_shift (PvRange range);
 
 /* PARTS follow each other in time, and none is coarser than SHIFT. */
 PvRows *pv_outline_new (PvRows *const *parts, guint32 n_parts, guint32 shift, gboolean is_counter);
+/* The same for the spans of one leaf, which are not a counter's, without making their rows. */
+PvRows *pv_outline_new_from_pairs (const PvPairs *pairs);
 
 /* Packing keeps times only to a bucket, and short durations only roughly. */
 void pv_outline_pack (const PvRows *self, gboolean is_counter, PvPacker *out);

@@ -18,24 +18,6 @@ pv_rows_new (guint32 n_rows, guint32 n_entries, guint32 max_wide)
   return self;
 }
 
-/* COUNTS has a spare entry before row 0, so that the loop needs no branch. */
-static guint32
-count_ends_per_row (const PvEvents *events, guint32 *counts)
-{
-  guint32 depth = events->n_carried;
-  guint32 n_ends = 0;
-
-  for (guint32 i = 0; i < events->n_events; i++)
-    {
-      guint32 is_end = events->code[i] >> 31;
-
-      counts[depth] += is_end;
-      n_ends += is_end;
-      depth += 1 - 2 * is_end;
-    }
-  return n_ends;
-}
-
 /* The spans of a row do not overlap, so only so many long ones fit in the chunk's time. */
 static guint32
 bound_wide_durations (const PvEvents *events, guint32 n_entries)
@@ -46,45 +28,46 @@ bound_wide_durations (const PvEvents *events, guint32 n_entries)
 }
 
 PvRows *
-pv_rows_new_from_events (const PvEvents *events, gboolean is_counter)
+pv_rows_new_from_pairs (const PvPairs *pairs, gboolean is_counter)
 {
-  g_autofree guint32 *next = g_new0 (guint32, events->n_rows + 1);
-  g_autofree PvOpenSpan *stack = g_new0 (PvOpenSpan, events->n_rows + 1);
-  guint32 n_entries = count_ends_per_row (events, next);
-  PvRows *self = pv_rows_new (events->n_rows, n_entries,
-                              is_counter ? n_entries : bound_wide_durations (events, n_entries));
-  PvUnpacker notes = pv_events_get_notes (events);
-  guint32 depth;
+  const PvEvents events = *pairs->events;
+  const PvPair *end = pairs->pairs + pairs->length;
+  g_autofree guint32 *next = g_new0 (guint32, events.n_rows + 1);
+  PvRows *self =
+      pv_rows_new (events.n_rows, pairs->length,
+                   is_counter ? pairs->length : bound_wide_durations (&events, pairs->length));
+  PvUnpacker notes = pv_events_get_notes (&events);
 
-  for (guint32 row = 0; row < events->n_rows; row++)
+  for (const PvPair *pair = pairs->pairs; pair < end; pair++)
+    next[pair->row + 1]++;
+  for (guint32 row = 0; row < events.n_rows; row++)
     next[row + 1] += next[row];
-  memcpy (self->first, next, (events->n_rows + 1) * sizeof (guint32));
-  for (depth = 0; depth < events->n_carried; depth++)
-    stack[depth] = events->carried[depth];
+  memcpy (self->first, next, (events.n_rows + 1) * sizeof (guint32));
 
-  for (guint32 i = 0; i < events->n_events; i++)
+  for (const PvPair *pair = pairs->pairs; pair < end; pair++)
     {
-      guint32 code = events->code[i];
-      const PvOpenSpan *span;
-      gint64 amount;
+      PvOpenSpan span = pv_pair_get_begin (*pair, &events);
+      guint32 code = events.code[pair->end];
+      gint64 amount = events.time_ns[pair->end] - span.start_ns;
 
-      if (!(code & PV_EVENT_END))
-        {
-          stack[depth++] = (PvOpenSpan){ events->time_ns[i], code };
-          continue;
-        }
-      span = &stack[--depth];
-      amount = events->time_ns[i] - span->start_ns;
-      if (is_counter)
+      if (G_UNLIKELY (is_counter))
         {
           PvNote note = pv_events_take_note (&notes, code);
 
           amount = pv_sample_from_note (&note).bits;
         }
-      pv_rows_set (self, next[depth]++, span->start_ns, amount,
-                   span->key | (code & PV_EVENT_UNCLOSED ? PV_ROWS_UNCLOSED : 0));
+      pv_rows_set (self, next[pair->row]++, span.start_ns, amount, pv_rows_make_key (span, code));
     }
   return self;
+}
+
+PvRows *
+pv_rows_new_from_events (const PvEvents *events, gboolean is_counter)
+{
+  g_auto (PvPairs) pairs;
+
+  pv_pairs_init (&pairs, events);
+  return pv_rows_new_from_pairs (&pairs, is_counter);
 }
 
 PvRows *

@@ -68,7 +68,7 @@ typedef struct
 } Frame;
 
 /* Adds the piece of SPAN that lies in this chunk, and returns the time it has in RANGE. */
-static inline gint64
+static gint64
 add_piece (PvTally *self, const Frame *span, PvRange piece, PvRange range, guint32 extra_calls)
 {
   gint64 inside_ns =
@@ -92,34 +92,66 @@ add_piece (PvTally *self, const Frame *span, PvRange piece, PvRange range, guint
   return inside_ns;
 }
 
+/* For any span. CHILDREN_NS has, per row, the time of the spans under the parent that is open. */
+static void
+add_span (PvTally *self, const PvEvents *events, PvPair pair, gint64 end_ns, PvRange range,
+          guint32 extra_calls, gint64 *children_ns)
+{
+  PvOpenSpan begin = pv_pair_get_begin (pair, events);
+  Frame span = { begin.start_ns, children_ns[pair.row + 1], begin.key,
+                 pair.begin == PV_PAIR_CARRIED };
+  PvRange piece = { MAX (begin.start_ns, events->range.start_ns), end_ns };
+
+  children_ns[pair.row] += add_piece (self, &span, piece, range, extra_calls);
+  children_ns[pair.row + 1] = 0;
+}
+
+void
+pv_tally_add_pairs (PvTally *self, const PvPairs *pairs, PvRange range)
+{
+  const PvEvents *events = pairs->events;
+  const gint64 *time_ns = events->time_ns;
+  const guint32 *code = events->code;
+  const PvPair *end = pairs->pairs + pairs->length;
+  g_autofree gint64 *children_ns = g_new0 (gint64, events->n_rows + 1);
+  PvUnpacker notes = pv_events_get_notes (events);
+
+  for (const PvPair *pair = pairs->pairs; pair < end; pair++)
+    {
+      gint64 end_ns = time_ns[pair->end];
+
+      /* Nearly every span is whole, plain and inside the range. */
+      if (G_LIKELY (pair->begin != PV_PAIR_CARRIED && !(code[pair->end] & PV_EVENT_HAS_NOTE)
+                    && time_ns[pair->begin] >= range.start_ns && end_ns < range.end_ns))
+        {
+          gint64 duration_ns = end_ns - time_ns[pair->begin];
+          gint64 *siblings_ns = &children_ns[pair->row];
+          PvTotal *total = intern_key (self, code[pair->begin]);
+
+          total->count++;
+          total->total_ns = pv_add_saturated (total->total_ns, duration_ns);
+          total->self_ns += duration_ns - siblings_ns[1];
+          siblings_ns[0] += duration_ns;
+          siblings_ns[1] = 0;
+        }
+      else
+        add_span (self, events, *pair, end_ns, range,
+                  pv_events_take_note (&notes, code[pair->end]).extra_calls, children_ns);
+    }
+
+  /* What is open ends its piece with the chunk. */
+  for (guint32 row = pairs->n_open; row-- > 0;)
+    add_span (self, events, (PvPair){ .begin = pairs->open[row], .row = row }, events->range.end_ns,
+              range, 0, children_ns);
+}
+
 void
 pv_tally_add_events (PvTally *self, const PvEvents *events, PvRange range)
 {
-  /* The first frame is a parent for the outermost spans. */
-  g_autofree Frame *stack = g_new0 (Frame, events->n_rows + 1);
-  PvUnpacker notes = pv_events_get_notes (events);
-  Frame *top = stack;
+  g_auto (PvPairs) pairs;
 
-  for (guint32 i = 0; i < events->n_carried; i++)
-    *++top = (Frame){ events->carried[i].start_ns, 0, events->carried[i].key, TRUE };
-
-  for (guint32 i = 0; i < events->n_events || top > stack; i++)
-    {
-      /* After the last event, what is open ends its piece with the chunk. */
-      guint32 code = i < events->n_events ? events->code[i] : PV_EVENT_END;
-      gint64 time_ns = i < events->n_events ? events->time_ns[i] : events->range.end_ns;
-
-      if (code & PV_EVENT_END)
-        {
-          PvRange piece = { MAX (top->start_ns, events->range.start_ns), time_ns };
-
-          top[-1].children_ns +=
-              add_piece (self, top, piece, range, pv_events_take_note (&notes, code).extra_calls);
-          top--;
-        }
-      else
-        *++top = (Frame){ time_ns, 0, code, FALSE };
-    }
+  pv_pairs_init (&pairs, events);
+  pv_tally_add_pairs (self, &pairs, range);
 }
 
 void
@@ -139,16 +171,21 @@ pv_tally_add_list (PvTally *self, const PvTotalList *list)
 void
 pv_tally_pack (const PvTally *self, PvPacker *out)
 {
-  pv_pack_unsigned (out->bytes, self->totals->len);
+  guint32 start = out->bytes->len;
+  guint8 *at;
+
+  g_byte_array_set_size (out->bytes, start + (4 * self->totals->len + 1) * PV_MAX_VARINT_BYTES);
+  at = pv_put_unsigned (out->bytes->data + start, self->totals->len);
   for (guint32 i = 0; i < self->totals->len; i++)
     {
       const PvTotal *total = get_total (self, i);
 
-      pv_pack_unsigned (out->bytes, total->key);
-      pv_pack_unsigned (out->bytes, total->count);
-      pv_pack_unsigned (out->bytes, total->self_ns);
-      pv_pack_unsigned (out->bytes, total->total_ns - total->self_ns);
+      at = pv_put_unsigned (at, total->key);
+      at = pv_put_unsigned (at, total->count);
+      at = pv_put_unsigned (at, total->self_ns);
+      at = pv_put_unsigned (at, total->total_ns - total->self_ns);
     }
+  g_byte_array_set_size (out->bytes, at - out->bytes->data);
 }
 
 PvTotalList *

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "model/pv-events.h"
+#include "model/pv-pairs.h"
 #include "model/pv-totals.h"
 
 typedef struct
@@ -29,6 +29,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PvTally, pv_tally_clear)
 
 /* Adds what EVENTS has inside RANGE. */
 void pv_tally_add_events (PvTally *self, const PvEvents *events, PvRange range);
+void pv_tally_add_pairs (PvTally *self, const PvPairs *pairs, PvRange range);
 void pv_tally_add_list (PvTally *self, const PvTotalList *list);
 
 void pv_tally_pack (const PvTally *self, PvPacker *out);
