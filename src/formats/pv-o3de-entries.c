@@ -420,14 +420,26 @@ count_orphans (const PvSpanList *zones)
   return n_orphans;
 }
 
+/* In that order, because ticks shorter than a nanosecond leave new ties. */
+static void
+convert_and_sort (PvO3deEntries *self)
+{
+  g_autoptr (GPtrArray) lists = g_ptr_array_new ();
+
+  for (guint thread = 0; thread < self->zones->len; thread++)
+    {
+      PvSpanList *zones = &g_array_index (self->zones, PvSpanList, thread);
+
+      convert_zones (self, zones);
+      g_ptr_array_add (lists, zones);
+    }
+  pv_span_list_sort_all (lists, self->sorter.options->cancellable);
+}
+
 static gboolean
 write_thread (PvO3deEntries *self, guint32 thread, GError **error)
 {
   PvSpanList *zones = &g_array_index (self->zones, PvSpanList, thread);
-
-  /* First, because ticks shorter than a nanosecond leave new ties. */
-  convert_zones (self, zones);
-  pv_span_list_sort (zones);
 
   pv_builder_count_irregular (self->builder, PV_IRREGULAR_LOST_PARENT, count_orphans (zones));
   return pv_zone_sorter_write (&self->sorter, zones, (PvTrack){ PV_TRACK_ZONES, thread, 0 }, error);
@@ -466,6 +478,10 @@ pv_o3de_entries_write (PvO3deEntries *self, guint64 file_rate, GError **error)
   if (self->sorter.n_expected == 0)
     return TRUE;
   if (!settle_rate (self, file_rate, error))
+    return FALSE;
+
+  convert_and_sort (self);
+  if (g_cancellable_set_error_if_cancelled (self->sorter.options->cancellable, error))
     return FALSE;
 
   write_frames (self);

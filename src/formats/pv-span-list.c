@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "model/pv-parallel.h"
+
 /* From this size on, a huge page that is half used wastes little. */
 #define HUGE_LIST_BYTES (4 << 20)
 /* The single pass gives up past this many moves a span, or this depth. */
@@ -12,6 +14,7 @@
 #define MAX_WAITING 512
 #define N_BUCKETS 256
 #define SHORT_RUN 48
+#define SPANS_PER_WORKER (1 << 16)
 
 void
 pv_span_list_clear (PvSpanList *self)
@@ -171,9 +174,46 @@ sort_spans (PvListedSpan *spans, gsize length)
     sort_spans (spans + start, ends[bucket] - start);
 }
 
+static gboolean
+is_sorted (const PvSpanList *self)
+{
+  for (gsize i = 1; i < self->length; i++)
+    if (precedes (&self->spans[i], &self->spans[i - 1]))
+      return FALSE;
+  return TRUE;
+}
+
 void
 pv_span_list_sort (PvSpanList *self)
 {
-  if (self->length > 1 && !sort_in_one_pass (self->spans, self->length))
+  if (!is_sorted (self) && !sort_in_one_pass (self->spans, self->length))
     sort_spans (self->spans, self->length);
+}
+
+static int
+compare_longest_first (gconstpointer first, gconstpointer second)
+{
+  const PvSpanList *a = *(PvSpanList *const *) first;
+  const PvSpanList *b = *(PvSpanList *const *) second;
+
+  return (a->length < b->length) - (a->length > b->length);
+}
+
+static void
+sort_item (guint32 item, G_GNUC_UNUSED guint worker, gpointer lists)
+{
+  pv_span_list_sort (g_ptr_array_index ((GPtrArray *) lists, item));
+}
+
+void
+pv_span_list_sort_all (GPtrArray *lists, GCancellable *cancellable)
+{
+  gsize n_spans = 0;
+
+  for (guint i = 0; i < lists->len; i++)
+    n_spans += ((const PvSpanList *) lists->pdata[i])->length;
+  g_ptr_array_sort (lists, compare_longest_first);
+  pv_parallel_for (lists->len,
+                   pv_parallel_count_workers (MIN (lists->len, n_spans / SPANS_PER_WORKER)),
+                   sort_item, lists, cancellable);
 }

@@ -1,7 +1,7 @@
 /* Gathers spans in any order, and sorts them in place: by start, longer first, then by rank. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
 typedef struct
 {
@@ -39,3 +39,6 @@ void pv_span_list_take (PvSpanList *self, PvSpanList *other);
 
 /* One pass if the spans came roughly in order of their start or end, and else a few. */
 void pv_span_list_sort (PvSpanList *self);
+/* Sorts each PvSpanList in LISTS, on several cores if they are long, and reorders LISTS itself.
+ * Once cancelled, it leaves the rest as they are. */
+void pv_span_list_sort_all (GPtrArray *lists, GCancellable *cancellable);

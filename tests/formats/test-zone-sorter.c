@@ -149,6 +149,32 @@ test_sort_one_start (void)
     }
 }
 
+static void
+test_sort_all (void)
+{
+  g_autoptr (GPtrArray) lists = g_ptr_array_new ();
+  PvSpanList all[5] = { 0 };
+  GArray *expected[G_N_ELEMENTS (all)];
+
+  for (guint i = 0; i < G_N_ELEMENTS (all); i++)
+    {
+      expected[i] = make_spans (i * 20000, 100000, 1);
+      for (guint j = 0; j < expected[i]->len; j++)
+        pv_span_list_add (&all[i], &g_array_index (expected[i], PvListedSpan, j));
+      g_array_sort (expected[i], compare_spans);
+      g_ptr_array_add (lists, &all[i]);
+    }
+
+  pv_span_list_sort_all (lists, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (all); i++)
+    {
+      g_assert_cmpmem (all[i].spans, all[i].length * sizeof (PvListedSpan), expected[i]->data,
+                       expected[i]->len * sizeof (PvListedSpan));
+      pv_span_list_clear (&all[i]);
+      g_array_unref (expected[i]);
+    }
+}
+
 /* The reference: a span takes the first lane in which it crosses the end of no earlier one. */
 static guint32
 find_lane (const PvListedSpan *spans, const guint32 *lanes, guint index)
@@ -278,6 +304,7 @@ main (int argc, char **argv)
   g_test_add_func ("/zone-sorter/sort", test_sort);
   g_test_add_func ("/zone-sorter/sort-nearly-ordered", test_sort_nearly_ordered);
   g_test_add_func ("/zone-sorter/sort-one-start", test_sort_one_start);
+  g_test_add_func ("/zone-sorter/sort-all", test_sort_all);
   g_test_add_func ("/zone-sorter/lanes", test_lanes);
   g_test_add_func ("/zone-sorter/too-many-lanes", test_too_many_lanes);
   g_test_add_func ("/zone-sorter/cancel", test_cancel);
