@@ -16,6 +16,18 @@ pv_call_times_copy (const PvCallTimes *self)
   return copy;
 }
 
+void
+pv_call_times_merge (PvCallTimes *self, const PvCallTimes *other)
+{
+  if (other->count > 0)
+    self->min_ns = self->count == 0 ? other->min_ns : MIN (self->min_ns, other->min_ns);
+  self->max_ns = MAX (self->max_ns, other->max_ns);
+  self->count += other->count;
+  self->total_ns = pv_add_saturated (self->total_ns, other->total_ns);
+  self->self_ns = pv_add_saturated (self->self_ns, other->self_ns);
+  pv_histogram_merge (&self->histogram, &other->histogram);
+}
+
 /* The ends are known exactly, so a bucket's middle never stands in for them or passes them. */
 static gint64
 refine (const PvCallTimes *self, guint64 rank, gint64 estimate_ns)

@@ -18,20 +18,26 @@ typedef struct
 
 void pv_call_times_clear (PvCallTimes *self);
 PvCallTimes pv_call_times_copy (const PvCallTimes *self);
+void pv_call_times_merge (PvCallTimes *self, const PvCallTimes *other);
 
 /* Folded calls share their zone's time equally. */
 static inline void
-pv_call_times_add (PvCallTimes *self, const PvSpan *span)
+pv_call_times_add_calls (PvCallTimes *self, gint64 duration_ns, gint64 self_ns, guint32 calls)
 {
-  gint64 duration_ns = span->end_ns - span->start_ns;
-  gint64 call_ns = G_UNLIKELY (span->calls > 1) ? duration_ns / span->calls : duration_ns;
+  gint64 call_ns = G_UNLIKELY (calls > 1) ? duration_ns / calls : duration_ns;
 
   self->min_ns = self->count == 0 ? call_ns : MIN (self->min_ns, call_ns);
   self->max_ns = MAX (self->max_ns, call_ns);
-  self->count += span->calls;
+  self->count += calls;
   self->total_ns = pv_add_saturated (self->total_ns, duration_ns);
-  self->self_ns = pv_add_saturated (self->self_ns, span->self_ns);
-  pv_histogram_add (&self->histogram, call_ns, span->calls);
+  self->self_ns = pv_add_saturated (self->self_ns, self_ns);
+  pv_histogram_add (&self->histogram, call_ns, calls);
+}
+
+static inline void
+pv_call_times_add (PvCallTimes *self, const PvSpan *span)
+{
+  pv_call_times_add_calls (self, span->end_ns - span->start_ns, span->self_ns, span->calls);
 }
 
 /* Sets the figures of ROW from `count` to `max_ns`. The set is not empty. */

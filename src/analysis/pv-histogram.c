@@ -1,13 +1,14 @@
 #include "analysis/pv-histogram.h"
 
 #define OCTAVE (1U << PV_HISTOGRAM_OCTAVE_BITS)
-/* The list is then 4 KiB, which as counts would cover eight octaves. */
-#define MAX_LISTED 2048
+/* The list is then 1 KiB, which as counts would cover eight octaves. */
+#define MAX_LISTED 512
 
 void
 pv_histogram_clear (PvHistogram *self)
 {
   g_free (self->counts);
+  g_free (self->carries);
   g_free (self->list);
   *self = (PvHistogram){ 0 };
 }
@@ -18,8 +19,27 @@ pv_histogram_copy (const PvHistogram *self)
   PvHistogram copy = *self;
 
   copy.counts = g_memdup2 (self->counts, self->n_counts * sizeof *self->counts);
+  copy.carries = g_memdup2 (self->carries, self->n_counts * sizeof *self->carries);
   copy.list = g_memdup2 (self->list, self->list_size * sizeof *self->list);
   return copy;
+}
+
+static inline guint64
+get_count (const PvHistogram *self, guint32 index)
+{
+  return self->counts[index] + (self->carries != NULL ? self->carries[index] : 0);
+}
+
+/* Takes CELLS over, which has an element of SIZE per count, and puts them in a wider array. */
+static gpointer
+spread (const PvHistogram *self, gpointer cells, gsize size, guint32 first, guint32 end)
+{
+  guint8 *wider = g_malloc0_n (end - first, size);
+
+  if (cells != NULL)
+    memcpy (wider + (self->first - first) * size, cells, self->n_counts * size);
+  g_free (cells);
+  return wider;
 }
 
 /* Makes the counts reach from LOWEST to HIGHEST, in whole octaves. */
@@ -28,18 +48,17 @@ widen (PvHistogram *self, guint32 lowest, guint32 highest)
 {
   guint32 first = lowest & ~(OCTAVE - 1);
   guint32 end = (highest | (OCTAVE - 1)) + 1;
-  guint64 *counts;
 
   if (self->counts != NULL)
     {
       first = MIN (first, self->first);
       end = MAX (end, (guint32) self->first + self->n_counts);
     }
-  counts = g_new0 (guint64, end - first);
-  if (self->counts != NULL)
-    memcpy (counts + (self->first - first), self->counts, self->n_counts * sizeof *counts);
-  g_free (self->counts);
-  self->counts = counts;
+  if (end - first == self->n_counts)
+    return;
+  self->counts = spread (self, self->counts, sizeof *self->counts, first, end);
+  if (self->carries != NULL)
+    self->carries = spread (self, self->carries, sizeof *self->carries, first, end);
   self->first = first;
   self->n_counts = end - first;
 }
@@ -64,14 +83,29 @@ count_list (PvHistogram *self)
   self->n_listed = self->list_size = 0;
 }
 
+static void
+add_to_count (PvHistogram *self, guint32 index, guint64 weight)
+{
+  guint64 sum = self->counts[index] + weight;
+
+  if (sum > G_MAXUINT16)
+    {
+      if (self->carries == NULL)
+        self->carries = g_new0 (guint64, self->n_counts);
+      self->carries[index] += sum;
+      sum = 0;
+    }
+  self->counts[index] = sum;
+}
+
 void
-pv_histogram_grow (PvHistogram *self, guint32 bucket, guint32 weight)
+pv_histogram_grow (PvHistogram *self, guint32 bucket, guint64 weight)
 {
   if (self->counts != NULL || weight > (guint32) (MAX_LISTED - self->n_listed))
     {
       count_list (self);
       widen (self, bucket, bucket);
-      self->counts[bucket - self->first] += weight;
+      add_to_count (self, bucket - self->first, weight);
       return;
     }
 
@@ -82,6 +116,19 @@ pv_histogram_grow (PvHistogram *self, guint32 bucket, guint32 weight)
     }
   for (guint32 i = 0; i < weight; i++)
     self->list[self->n_listed++] = bucket;
+}
+
+void
+pv_histogram_merge (PvHistogram *self, const PvHistogram *other)
+{
+  for (guint32 i = 0; i < other->n_listed; i++)
+    pv_histogram_grow (self, other->list[i], 1);
+  if (other->counts == NULL)
+    return;
+  count_list (self);
+  widen (self, other->first, other->first + other->n_counts - 1);
+  for (guint32 i = 0; i < other->n_counts; i++)
+    add_to_count (self, other->first - self->first + i, get_count (other, i));
 }
 
 guint64
@@ -115,7 +162,7 @@ pv_histogram_find_ranks (const PvHistogram *self, const guint64 *ranks, gint64 *
     }
   for (guint32 i = 0; i < self->n_counts && found < n_ranks; i++)
     {
-      seen += self->counts[i];
+      seen += get_count (self, i);
       while (found < n_ranks && ranks[found] <= seen)
         values[found++] = get_bucket_middle (self->first + i);
     }
@@ -130,7 +177,7 @@ count_buckets_below (const PvHistogram *self, guint32 bucket)
   for (guint32 i = 0; i < self->n_listed; i++)
     count += self->list[i] < bucket;
   for (guint32 i = 0; i < self->n_counts && self->first + i < bucket; i++)
-    count += self->counts[i];
+    count += get_count (self, i);
   return count;
 }
 

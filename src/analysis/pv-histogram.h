@@ -11,7 +11,10 @@
 
 typedef struct
 {
-  guint64 *counts; /* of the buckets from `first`, once the list is given up */
+  /* Of the buckets from `first`, once the list is given up. Two bytes each keep the counts of
+   * hundreds of names in the processor's cache. */
+  guint16 *counts;
+  guint64 *carries; /* NULL until a count overflows; then what to add to each */
   guint16 *list;
   guint16 first;
   guint16 n_counts;
@@ -21,9 +24,10 @@ typedef struct
 
 void pv_histogram_clear (PvHistogram *self);
 PvHistogram pv_histogram_copy (const PvHistogram *self);
+void pv_histogram_merge (PvHistogram *self, const PvHistogram *other);
 
 /* The slow half of pv_histogram_add(). */
-void pv_histogram_grow (PvHistogram *self, guint32 bucket, guint32 weight);
+void pv_histogram_grow (PvHistogram *self, guint32 bucket, guint64 weight);
 
 static inline guint32
 pv_histogram_find_bucket (gint64 value)
@@ -39,9 +43,10 @@ static inline void
 pv_histogram_add (PvHistogram *self, gint64 value, guint32 weight)
 {
   guint32 bucket = pv_histogram_find_bucket (value);
+  guint32 index = bucket - self->first;
 
-  if (G_LIKELY (bucket - self->first < self->n_counts))
-    self->counts[bucket - self->first] += weight;
+  if (G_LIKELY (index < self->n_counts && (guint64) self->counts[index] + weight <= G_MAXUINT16))
+    self->counts[index] += weight;
   else
     pv_histogram_grow (self, bucket, weight);
 }

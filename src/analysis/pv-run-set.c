@@ -1,4 +1,5 @@
 #include "analysis/pv-run-set.h"
+#include "model/pv-parallel.h"
 
 /* Finds matches by key. */
 typedef struct
@@ -157,6 +158,22 @@ match_paths (PvRunSet *self, const char *const *idle_names, gboolean ignore_grou
     }
 }
 
+typedef struct
+{
+  const PvCompareRun *runs;
+  const PvRunRequest *request;
+  PvRunProfile **profiles;
+  GCancellable *cancellable;
+} Profiling;
+
+static void
+profile_run (guint32 run, guint worker G_GNUC_UNUSED, gpointer data)
+{
+  const Profiling *job = data;
+
+  job->profiles[run] = pv_run_profile_new (&job->runs[run], job->request, job->cancellable);
+}
+
 PvRunSet *
 pv_run_set_new (const PvCompareRun *runs, guint n_runs, guint n_before,
                 const PvCompareOptions *options, GCancellable *cancellable)
@@ -180,13 +197,11 @@ pv_run_set_new (const PvCompareRun *runs, guint n_runs, guint n_before,
       self->is_per_frame = FALSE;
 
   request.n_blocks = self->is_per_frame ? PV_RUN_SET_N_BLOCKS : 0;
+  if (!pv_parallel_for (n_runs, pv_parallel_count_workers (n_runs), profile_run,
+                        &(Profiling){ runs, &request, self->profiles, cancellable }, cancellable))
+    return NULL;
   for (guint run = 0; run < n_runs; run++)
-    {
-      self->profiles[run] = pv_run_profile_new (&runs[run], &request, cancellable);
-      if (self->profiles[run] == NULL)
-        return NULL;
-      self->has_scheduling = self->has_scheduling && self->profiles[run]->has_scheduling;
-    }
+    self->has_scheduling = self->has_scheduling && self->profiles[run]->has_scheduling;
 
   ignore_groups = must_ignore_groups (self);
   match_names (self, options->idle_names, ignore_groups);

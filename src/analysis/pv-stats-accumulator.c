@@ -1,65 +1,50 @@
 #include <glib/gi18n.h>
 
-#include "analysis/pv-call-times.h"
 #include "analysis/pv-continuation.h"
+#include "analysis/pv-stats-ledger.h"
 #include "analysis/pv-stats-private.h"
+#include "analysis/pv-stats-totals.h"
 #include "analysis/pv-sums.h"
-#include "model/pv-totals.h"
 
-/* What one row is made from: a zone name, a group or a thread. */
+/* Fewer are read before a first answer could be seen. */
+#define MIN_DEFERRED_ZONES 500000
+/* More than arrive between two updates of a live capture, whose figures must not flicker. */
+#define MIN_DEFERRED_BACKLOG 50000000
+
+/* A zone name, a group or a thread. */
 typedef struct
 {
-  PvCallTimes closed;
-  PvStatsRow row; /* kept from the last update, and good while its count is that of `closed` */
-  PvCallTimes *with_open; /* during an update: `closed` plus the zones that are still open */
-  gint64 unframed_ns;     /* during an update: the time outside the whole frames */
-  PvStatsRow *sums;       /* during an update: the count, total and self of its aggregates */
-  PvPick slowest;         /* of `closed` */
-  PvPick slowest_with_open;
-  guint32 n_inside; /* during a pass by group or thread: its zones that have entered and not left */
+  PvStatsRow row;   /* kept from the last update, and good while its count is that of the calls */
+  PvStatsRow *sums; /* during an update: the count, total and self of its aggregates */
 } Subject;
-
-typedef struct
-{
-  PvWalker *walker; /* NULL outside the scope */
-  GArray *entered;  /* by group or thread: for each open zone, a guint32 index in `names` */
-  guint64 n_closed;
-} Track;
 
 struct PvStatsAccumulator
 {
-  PvSnapshot *snapshot; /* of the last update */
-  PvScope *scope;
-  PvStatsBy by;
-  GArray *names;          /* Subject */
-  GHashTable *name_index; /* interned name → 1 + its index in `names` */
-  GArray *site_names;     /* per site, a guint32 index in `names` */
-  GArray *tracks;         /* Track */
+  PvStatsSubjects subjects; /* its snapshot is that of the last update */
+  GArray *names;            /* Subject */
+  GHashTable *name_index;   /* interned name → 1 + its index in `names` */
+  PvStatsLedger *ledger;
+  guint64 n_zones_read; /* in the snapshot of the last whole update, or 0 */
+  gboolean has_deferred;
 };
 
-/* What the visitors need, with no array header between them and the data. */
+/* What one update makes its rows from. */
 typedef struct
 {
-  Subject *names;
-  const guint32 *site_names;
-  GArray *entered; /* NULL by name */
-  guint32 thread;  /* the index in `names` by thread, or PV_NONE */
-  guint32 track;
-  guint64 n_spans;
-} Pass;
+  PvStatsDetail detail;
+  PvStatsTotals *totals; /* NULL with all the detail */
+  gint64 *unframed_ns;   /* per subject, its time outside the whole frames */
+  guint32 n_frames;
+} Update;
 
 static void
-clear_name (gpointer data)
+update_clear (Update *update)
 {
-  pv_call_times_clear (&((Subject *) data)->closed);
+  g_clear_pointer (&update->totals, pv_stats_totals_free);
+  g_clear_pointer (&update->unframed_ns, g_free);
 }
 
-static void
-clear_track (gpointer data)
-{
-  g_clear_pointer (&((Track *) data)->walker, pv_walker_free);
-  g_clear_pointer (&((Track *) data)->entered, g_array_unref);
-}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Update, update_clear)
 
 PvStatsAccumulator *
 pv_stats_accumulator_new (void)
@@ -68,10 +53,7 @@ pv_stats_accumulator_new (void)
 
   self->names = g_array_new (FALSE, FALSE, sizeof (Subject));
   self->name_index = g_hash_table_new (NULL, NULL);
-  self->site_names = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->tracks = g_array_new (FALSE, FALSE, sizeof (Track));
-  g_array_set_clear_func (self->names, clear_name);
-  g_array_set_clear_func (self->tracks, clear_track);
+  self->subjects.of_sites = g_array_new (FALSE, FALSE, sizeof (guint32));
   return self;
 }
 
@@ -80,10 +62,12 @@ forget (PvStatsAccumulator *self)
 {
   g_array_set_size (self->names, 0);
   g_hash_table_remove_all (self->name_index);
-  g_array_set_size (self->site_names, 0);
-  g_array_set_size (self->tracks, 0);
-  g_clear_pointer (&self->scope, pv_scope_free);
-  g_clear_pointer (&self->snapshot, pv_snapshot_unref);
+  g_array_set_size (self->subjects.of_sites, 0);
+  g_clear_pointer (&self->ledger, pv_stats_ledger_free);
+  g_clear_pointer (&self->subjects.scope, pv_scope_free);
+  g_clear_pointer (&self->subjects.snapshot, pv_snapshot_unref);
+  self->n_zones_read = 0;
+  self->has_deferred = FALSE;
 }
 
 void
@@ -92,41 +76,40 @@ pv_stats_accumulator_free (PvStatsAccumulator *self)
   forget (self);
   g_array_unref (self->names);
   g_hash_table_unref (self->name_index);
-  g_array_unref (self->site_names);
-  g_array_unref (self->tracks);
+  g_array_unref (self->subjects.of_sites);
   g_free (self);
 }
 
 void
 pv_stats_accumulator_set_by (PvStatsAccumulator *self, PvStatsBy by)
 {
-  if (self->by != by)
+  if (self->subjects.by != by)
     forget (self);
-  self->by = by;
+  self->subjects.by = by;
 }
 
 static Subject *
 get_name (const PvStatsAccumulator *self, guint32 site, guint32 thread)
 {
-  return &g_array_index (
-      self->names, Subject,
-      self->by == PV_STATS_BY_THREAD ? thread : g_array_index (self->site_names, guint32, site));
+  return &g_array_index (self->names, Subject,
+                         pv_stats_subjects_find (&self->subjects, site, thread));
 }
 
 static gboolean
 can_continue (const PvStatsAccumulator *self, const PvSnapshot *snapshot, const PvScope *scope)
 {
-  return self->snapshot != NULL && pv_scope_equal (self->scope, scope)
-         && pv_snapshot_continues (snapshot, self->snapshot);
+  return self->subjects.snapshot != NULL && pv_scope_equal (self->subjects.scope, scope)
+         && pv_snapshot_continues (snapshot, self->subjects.snapshot);
 }
 
 static void
 add_new_sites (PvStatsAccumulator *self)
 {
-  for (guint32 id = self->site_names->len; id < pv_snapshot_get_n_sites (self->snapshot); id++)
+  for (guint32 id = self->subjects.of_sites->len;
+       id < pv_snapshot_get_n_sites (self->subjects.snapshot); id++)
     {
-      const PvSite *site = pv_snapshot_get_site (self->snapshot, id);
-      const char *text = self->by == PV_STATS_BY_GROUP ? site->group : site->name;
+      const PvSite *site = pv_snapshot_get_site (self->subjects.snapshot, id);
+      const char *text = self->subjects.by == PV_STATS_BY_GROUP ? site->group : site->name;
       guint32 index = GPOINTER_TO_UINT (g_hash_table_lookup (self->name_index, text)) - 1;
 
       if (index == PV_NONE)
@@ -139,178 +122,19 @@ add_new_sites (PvStatsAccumulator *self)
           g_array_append_val (self->names, name);
           g_hash_table_insert (self->name_index, (gpointer) text, GUINT_TO_POINTER (index + 1));
         }
-      g_array_append_val (self->site_names, index);
+      g_array_append_val (self->subjects.of_sites, index);
     }
 }
 
 static void
 add_new_threads (PvStatsAccumulator *self)
 {
-  for (guint32 id = self->names->len; id < pv_snapshot_get_n_threads (self->snapshot); id++)
+  for (guint32 id = self->names->len; id < pv_snapshot_get_n_threads (self->subjects.snapshot);
+       id++)
     {
       Subject name = { .row = { .group = "", .site = PV_NONE, .thread = id } };
 
       g_array_append_val (self->names, name);
-    }
-}
-
-static void
-add_new_tracks (PvStatsAccumulator *self)
-{
-  for (guint32 id = self->tracks->len; id < pv_snapshot_get_n_tracks (self->snapshot); id++)
-    {
-      Track track = { 0 };
-
-      if (pv_scope_has_zones (self->scope, pv_snapshot_get_track (self->snapshot, id)))
-        track.walker = pv_walker_new (id, pv_scope_get_range (self->scope));
-      if (track.walker != NULL && self->by != PV_STATS_BY_NAME)
-        track.entered = g_array_new (FALSE, FALSE, sizeof (guint32));
-      g_array_append_val (self->tracks, track);
-    }
-}
-
-/* ENTERED is NULL by name. The tracks share `n_inside`, so each pass sets it from its own. */
-static Pass
-start_pass (const PvStatsAccumulator *self, guint32 track, GArray *entered)
-{
-  Pass pass = { (Subject *) self->names->data,
-                (const guint32 *) self->site_names->data,
-                entered,
-                PV_NONE,
-                track,
-                0 };
-
-  if (self->by == PV_STATS_BY_THREAD)
-    pass.thread = pv_snapshot_get_track (self->snapshot, track)->owner;
-  for (guint i = 0; entered != NULL && i < entered->len; i++)
-    pass.names[g_array_index (entered, guint32, i)].n_inside++;
-  return pass;
-}
-
-static void
-end_pass (const Pass *pass)
-{
-  for (guint i = 0; pass->entered != NULL && i < pass->entered->len; i++)
-    pass->names[g_array_index (pass->entered, guint32, i)].n_inside = 0;
-}
-
-static inline guint32
-get_index (const Pass *pass, const PvSpan *span)
-{
-  return pass->thread != PV_NONE ? pass->thread : pass->site_names[span->key];
-}
-
-static void
-enter_zone (const PvSpan *span, gpointer data)
-{
-  Pass *pass = data;
-  guint32 index = get_index (pass, span);
-
-  g_array_append_val (pass->entered, index);
-  pass->names[index].n_inside++;
-}
-
-/* Its `n_inside` is then 0 if the zone counts as a call. */
-static inline Subject *
-leave_zone (Pass *pass, const PvSpan *span)
-{
-  Subject *name = &pass->names[get_index (pass, span)];
-
-  pass->n_spans++;
-  if (pass->entered != NULL)
-    {
-      g_array_set_size (pass->entered, pass->entered->len - 1);
-      name->n_inside--;
-    }
-  return name;
-}
-
-static inline void
-add_zone (const Pass *pass, const Subject *name, const PvSpan *span, PvCallTimes *times,
-          PvPick *slowest)
-{
-  gint64 duration_ns = span->end_ns - span->start_ns;
-  gint64 call_ns = G_UNLIKELY (span->calls > 1) ? duration_ns / span->calls : duration_ns;
-
-  if (name->n_inside > 0)
-    {
-      times->self_ns = pv_add_saturated (times->self_ns, span->self_ns);
-      return;
-    }
-  if (call_ns >= times->max_ns
-      && (times->count == 0 || call_ns > times->max_ns || span->start_ns < slowest->start_ns))
-    *slowest = (PvPick){ span->start_ns,
-                         span->end_ns,
-                         0,
-                         pass->track,
-                         span->depth,
-                         span->key,
-                         (span->flags & PV_SPAN_UNCLOSED) != 0 };
-  pv_call_times_add (times, span);
-}
-
-static void
-add_closed_zone (const PvSpan *span, gpointer pass)
-{
-  Subject *name = leave_zone (pass, span);
-
-  add_zone (pass, name, span, &name->closed, &name->slowest);
-}
-
-static void
-add_open_zone (const PvSpan *span, gpointer pass)
-{
-  Subject *name = leave_zone (pass, span);
-
-  if (name->with_open == NULL)
-    {
-      name->with_open = g_new (PvCallTimes, 1);
-      *name->with_open = pv_call_times_copy (&name->closed);
-      name->slowest_with_open = name->slowest;
-    }
-  add_zone (pass, name, span, name->with_open, &name->slowest_with_open);
-}
-
-static gboolean
-read_closed_zones (PvStatsAccumulator *self, GCancellable *cancellable)
-{
-  const PvSpanVisitor visitor = { self->by != PV_STATS_BY_NAME ? enter_zone : NULL,
-                                  add_closed_zone };
-
-  for (guint32 id = 0; id < self->tracks->len; id++)
-    {
-      Track *track = &g_array_index (self->tracks, Track, id);
-      Pass pass = start_pass (self, id, track->entered);
-      gboolean finished =
-          track->walker == NULL
-          || pv_walker_advance (track->walker, self->snapshot, &visitor, &pass, cancellable);
-
-      end_pass (&pass);
-      track->n_closed += pass.n_spans;
-      if (!finished)
-        return FALSE;
-    }
-  return !g_cancellable_is_cancelled (cancellable);
-}
-
-static void
-read_open_zones (PvStatsAccumulator *self, PvStats *stats, GHashTable *threads)
-{
-  const PvSpanVisitor visitor = { self->by != PV_STATS_BY_NAME ? enter_zone : NULL, add_open_zone };
-
-  for (guint32 id = 0; id < self->tracks->len; id++)
-    {
-      const Track *track = &g_array_index (self->tracks, Track, id);
-      g_autoptr (GArray) entered = track->entered != NULL ? g_array_copy (track->entered) : NULL;
-      Pass pass = start_pass (self, id, entered);
-
-      if (track->walker != NULL)
-        pv_walker_visit_open (track->walker, self->snapshot, &visitor, &pass);
-      end_pass (&pass);
-      if (track->n_closed + pass.n_spans > 0)
-        g_hash_table_add (threads,
-                          GUINT_TO_POINTER (pv_snapshot_get_track (self->snapshot, id)->owner));
-      stats->n_zones += track->n_closed + pass.n_spans;
     }
 }
 
@@ -327,7 +151,7 @@ counts_as_call (const PvStatsAccumulator *self, const PvAggregate *aggregates, g
 {
   const Subject *name = get_name (self, aggregates[index].site, aggregates[index].thread);
 
-  for (guint32 i = aggregates[index].parent; self->by != PV_STATS_BY_NAME && i != PV_NONE;
+  for (guint32 i = aggregates[index].parent; self->subjects.by != PV_STATS_BY_NAME && i != PV_NONE;
        i = aggregates[i].parent)
     if (get_name (self, aggregates[i].site, aggregates[i].thread) == name)
       return FALSE;
@@ -338,17 +162,18 @@ static void
 read_aggregates (PvStatsAccumulator *self, GHashTable *threads)
 {
   guint32 n_aggregates = 0;
-  const PvAggregate *aggregates = pv_snapshot_get_aggregates (self->snapshot, &n_aggregates);
-  g_autofree gint64 *self_amounts = pv_sums_dup_self (self->snapshot);
-  gboolean nested = pv_sums_are_nested (self->snapshot);
+  const PvAggregate *aggregates =
+      pv_snapshot_get_aggregates (self->subjects.snapshot, &n_aggregates);
+  g_autofree gint64 *self_amounts = pv_sums_dup_self (self->subjects.snapshot);
+  gboolean nested = pv_sums_are_nested (self->subjects.snapshot);
 
-  if (!nested && self->by != PV_STATS_BY_NAME)
+  if (!nested && self->subjects.by != PV_STATS_BY_NAME)
     return;
   for (guint32 i = 0; i < n_aggregates; i++)
     {
       Subject *name = get_name (self, aggregates[i].site, aggregates[i].thread);
 
-      if (!pv_sums_is_in_scope (self->snapshot, self->scope, &aggregates[i]))
+      if (!pv_sums_is_in_scope (self->subjects.snapshot, self->subjects.scope, &aggregates[i]))
         continue;
       if (name->sums == NULL)
         name->sums = g_new0 (PvStatsRow, 1);
@@ -362,70 +187,49 @@ read_aggregates (PvStatsAccumulator *self, GHashTable *threads)
 }
 
 static gboolean
-sum_unframed (PvStatsAccumulator *self, guint32 track, PvRange range, GCancellable *cancellable)
+add_unframed (PvStatsAccumulator *self, Update *update, PvRange range, GCancellable *cancellable)
 {
-  g_autoptr (GArray) totals = pv_snapshot_sum (self->snapshot, track, range, cancellable);
-
-  for (guint i = 0; totals != NULL && i < totals->len; i++)
-    {
-      const PvTotal *total = &g_array_index (totals, PvTotal, i);
-      Subject *name = get_name (self, total->key, PV_NONE);
-
-      name->unframed_ns = pv_add_saturated (name->unframed_ns, total->total_ns);
-    }
-  return totals != NULL;
-}
-
-static void
-add_unframed_zone (const PvSpan *span, gpointer pass)
-{
-  Subject *name = leave_zone (pass, span);
-
-  if (name->n_inside == 0)
-    name->unframed_ns = pv_add_saturated (name->unframed_ns, span->end_ns - span->start_ns);
-}
-
-/* Sums per site cannot tell what is nested. */
-static gboolean
-walk_unframed (PvStatsAccumulator *self, guint32 track, PvRange range, GCancellable *cancellable)
-{
-  static const PvSpanVisitor visitor = { enter_zone, add_unframed_zone };
-  g_autoptr (GArray) entered = g_array_new (FALSE, FALSE, sizeof (guint32));
-  Pass pass = start_pass (self, track, entered);
-  gboolean finished = pv_snapshot_walk (self->snapshot, track, range, &visitor, &pass, cancellable);
-
-  end_pass (&pass);
-  return finished;
-}
-
-static gboolean
-add_unframed (PvStatsAccumulator *self, PvRange range, GCancellable *cancellable)
-{
-  PvRange capture = pv_snapshot_get_range (self->snapshot);
+  PvRange capture = pv_snapshot_get_range (self->subjects.snapshot);
+  g_autoptr (PvStatsTotals) sums = NULL;
 
   if (MAX (range.start_ns, capture.start_ns) >= MIN (range.end_ns, capture.end_ns))
     return TRUE;
-  for (guint32 id = 0; id < self->tracks->len; id++)
-    if (g_array_index (self->tracks, Track, id).walker != NULL
-        && !(self->by == PV_STATS_BY_NAME ? sum_unframed : walk_unframed) (self, id, range,
-                                                                           cancellable))
-      return FALSE;
-  return TRUE;
+  /* Sums per site cannot tell what is nested. */
+  if (self->subjects.by == PV_STATS_BY_GROUP)
+    return update->totals != NULL
+           || pv_stats_ledger_walk_totals (self->ledger, range, update->unframed_ns, cancellable);
+
+  sums = pv_stats_totals_new (&self->subjects, range, cancellable);
+  for (guint i = 0; sums != NULL && i < self->names->len; i++)
+    update->unframed_ns[i] = pv_add_saturated (
+        update->unframed_ns[i],
+        self->subjects.by == PV_STATS_BY_NAME ? sums->totals[i].total_ns : sums->totals[i].self_ns);
+  return sums != NULL;
 }
 
 /* Loading before the first frame, or half a frame after the last, is no cost per frame. */
 static gboolean
-measure_unframed (PvStatsAccumulator *self, guint32 first, guint32 n_frames,
-                  GCancellable *cancellable)
+measure_unframed (PvStatsAccumulator *self, Update *update, GCancellable *cancellable)
 {
-  PvRange before = pv_scope_get_range (self->scope);
+  PvRange before = pv_scope_get_range (self->subjects.scope);
   PvRange after = before;
+  guint32 first = 0;
 
-  for (guint i = 0; i < self->names->len; i++)
-    g_array_index (self->names, Subject, i).unframed_ns = 0;
-  before.end_ns = pv_snapshot_get_frame (self->snapshot, first).start_ns;
-  after.start_ns = pv_snapshot_get_frame (self->snapshot, first + n_frames - 1).end_ns;
-  return add_unframed (self, before, cancellable) && add_unframed (self, after, cancellable);
+  update->n_frames = pv_scope_find_frames (self->subjects.scope, self->subjects.snapshot, &first);
+  if (update->n_frames == 0)
+    return TRUE;
+  update->unframed_ns = g_new0 (gint64, self->names->len);
+  before.end_ns = pv_snapshot_get_frame (self->subjects.snapshot, first).start_ns;
+  after.start_ns =
+      pv_snapshot_get_frame (self->subjects.snapshot, first + update->n_frames - 1).end_ns;
+  return add_unframed (self, update, before, cancellable)
+         && add_unframed (self, update, after, cancellable);
+}
+
+static void
+mark_calls_unknown (PvStatsRow *row)
+{
+  row->min_ns = row->median_ns = row->p95_ns = row->p99_ns = row->max_ns = PV_AMOUNT_UNKNOWN;
 }
 
 /* Sums say nothing of single calls. Their count may be 0 where the source rounded an average. */
@@ -435,32 +239,68 @@ merge_sums (PvStatsRow *row, const PvStatsRow *sums)
   add_sums (row, sums->count, sums->total_ns, sums->self_ns);
   row->mean_ns =
       row->count > 0 ? (gint64) ((guint64) row->total_ns / row->count) : PV_AMOUNT_UNKNOWN;
-  row->min_ns = row->median_ns = row->p95_ns = row->p99_ns = row->max_ns = PV_AMOUNT_UNKNOWN;
+  mark_calls_unknown (row);
   row->per_frame_ns = PV_AMOUNT_UNKNOWN;
 }
 
 static PvStatsRow
-make_row (Subject *name, guint32 n_frames)
+summarize_calls (const PvStatsAccumulator *self, guint32 index)
 {
-  PvStatsRow row;
+  const PvStatsCalls *calls = pv_stats_ledger_get_calls (self->ledger, index);
+  PvStatsRow *kept = &g_array_index (self->names, Subject, index).row;
+  PvStatsRow row = *kept;
+  gboolean has_open = pv_stats_ledger_has_open (self->ledger, index);
 
-  if (name->with_open == NULL && name->row.count != name->closed.count)
-    pv_call_times_summarize (&name->closed, &name->row);
-  row = name->row;
-  row.self_ns = name->closed.self_ns;
-  row.off_cpu_ns = PV_AMOUNT_UNKNOWN;
-  row.slowest = name->with_open != NULL ? name->slowest_with_open : name->slowest;
-  if (name->with_open != NULL)
+  if (calls->times.count > 0 && (has_open || row.count != calls->times.count))
+    pv_call_times_summarize (&calls->times, &row);
+  if (!has_open)
+    *kept = row;
+  row.self_ns = calls->times.self_ns;
+  row.slowest = calls->slowest;
+  return row;
+}
+
+static void
+take_totals (PvStatsRow *row, PvStatsBy by, const PvTotal *total)
+{
+  if (row->count == 0)
+    mark_calls_unknown (row);
+  row->self_ns = total->self_ns;
+  if (by == PV_STATS_BY_NAME)
     {
-      pv_call_times_summarize (name->with_open, &row);
-      pv_call_times_clear (name->with_open);
-      g_clear_pointer (&name->with_open, g_free);
+      /* At an approximate edge, a zone's start can go to one side and its time to the other. */
+      row->count = MAX (total->count, 1);
+      row->total_ns = total->total_ns;
+      row->mean_ns = (gint64) (((guint64) row->total_ns + row->count / 2) / row->count);
+      return;
     }
+  row->count = G_MAXUINT64;
+  row->total_ns = by == PV_STATS_BY_THREAD ? total->self_ns : PV_AMOUNT_UNKNOWN;
+  row->mean_ns = PV_AMOUNT_UNKNOWN;
+}
+
+static PvStatsRow
+make_row (const PvStatsAccumulator *self, const Update *update, guint32 index)
+{
+  const Subject *name = &g_array_index (self->names, Subject, index);
+  PvStatsRow row = name->row;
+
+  if (update->detail == PV_STATS_DETAIL_PENDING)
+    row = (PvStatsRow){
+      .name = row.name, .group = row.group, .site = row.site, .thread = row.thread
+    };
+  else
+    row = summarize_calls (self, index);
+  row.off_cpu_ns = PV_AMOUNT_UNKNOWN;
   if (row.count == 0)
     row.slowest.track = PV_NONE;
-  if (n_frames > 0)
-    row.per_frame_ns = MAX (row.total_ns - name->unframed_ns, 0) / n_frames;
-  if (name->sums != NULL)
+  if (update->totals != NULL && update->totals->totals[index].key != 0)
+    take_totals (&row, self->subjects.by, &update->totals->totals[index]);
+  if (row.total_ns == PV_AMOUNT_UNKNOWN)
+    row.per_frame_ns = PV_AMOUNT_UNKNOWN;
+  else if (update->n_frames > 0)
+    row.per_frame_ns = MAX (row.total_ns - update->unframed_ns[index], 0) / update->n_frames;
+  if (name->sums != NULL && row.count != G_MAXUINT64)
     merge_sums (&row, name->sums);
   return row;
 }
@@ -491,23 +331,28 @@ add_row (PvStats *stats, PvStatsRow row)
 }
 
 static PvStats *
-make_stats (PvStatsAccumulator *self, guint32 n_frames)
+make_stats (PvStatsAccumulator *self, const Update *update)
 {
   PvStats *stats = g_atomic_rc_box_new0 (PvStats);
-  g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) threads = update->totals != NULL
+                                       ? g_hash_table_ref (update->totals->threads)
+                                       : g_hash_table_new (NULL, NULL);
 
-  stats->snapshot = pv_snapshot_ref (self->snapshot);
+  stats->snapshot = pv_snapshot_ref (self->subjects.snapshot);
   stats->rows = g_array_sized_new (FALSE, FALSE, sizeof (PvStatsRow), self->names->len);
   stats->labels = g_string_chunk_new (256);
-  stats->by = self->by;
-  stats->n_frames = n_frames;
-  read_open_zones (self, stats, threads);
+  stats->by = self->subjects.by;
+  stats->n_frames = update->n_frames;
+  stats->detail = update->detail;
+  stats->is_approximate = update->totals != NULL && update->totals->facts.is_approximate;
+  stats->n_zones = update->totals != NULL ? update->totals->facts.n_spans
+                                          : pv_stats_ledger_count_zones (self->ledger, threads);
   read_aggregates (self, threads);
   stats->n_threads = g_hash_table_size (threads);
   for (guint i = 0; i < self->names->len; i++)
     {
       Subject *name = &g_array_index (self->names, Subject, i);
-      PvStatsRow row = make_row (name, n_frames);
+      PvStatsRow row = make_row (self, update, i);
 
       if (row.count > 0 || name->sums != NULL)
         add_row (stats, row);
@@ -517,30 +362,111 @@ make_stats (PvStatsAccumulator *self, guint32 n_frames)
   return stats;
 }
 
+static void
+move_to (PvStatsAccumulator *self, PvSnapshot *snapshot, const PvScope *scope)
+{
+  if (!can_continue (self, snapshot, scope))
+    {
+      forget (self);
+      self->subjects.scope = pv_scope_copy (scope);
+      self->ledger = pv_stats_ledger_new (&self->subjects);
+    }
+  g_clear_pointer (&self->subjects.snapshot, pv_snapshot_unref);
+  self->subjects.snapshot = pv_snapshot_ref (snapshot);
+  if (self->subjects.by == PV_STATS_BY_THREAD)
+    add_new_threads (self);
+  else
+    add_new_sites (self);
+  self->subjects.n_subjects = self->names->len;
+}
+
+/* An accumulator that follows a live capture may have read the zones before they went. */
+static gboolean
+make_up_for_let_go (PvStatsAccumulator *self, Update *update, GCancellable *cancellable)
+{
+  PvRange range = pv_scope_get_range (self->subjects.scope);
+  g_autoptr (GHashTable) threads = NULL;
+
+  if (!pv_snapshot_has_let_go (self->subjects.snapshot, range))
+    return TRUE;
+  update->totals = pv_stats_totals_new (&self->subjects, range, cancellable);
+  if (update->totals == NULL)
+    return FALSE;
+  threads = g_hash_table_new (NULL, NULL);
+  if (update->totals->facts.is_approximate
+      || update->totals->facts.n_spans != pv_stats_ledger_count_zones (self->ledger, threads))
+    update->detail = PV_STATS_DETAIL_LET_GO;
+  else
+    g_clear_pointer (&update->totals, pv_stats_totals_free);
+  return TRUE;
+}
+
+static PvStats *
+read_zones (PvStatsAccumulator *self, GCancellable *cancellable)
+{
+  g_auto (Update) update = { .detail = PV_STATS_DETAIL_ALL };
+
+  if (!pv_stats_ledger_read (self->ledger, cancellable)
+      || !make_up_for_let_go (self, &update, cancellable)
+      || !measure_unframed (self, &update, cancellable))
+    return NULL;
+  self->n_zones_read = pv_snapshot_count_zones (self->subjects.snapshot);
+  self->has_deferred = FALSE;
+  return make_stats (self, &update);
+}
+
 PvStats *
 pv_stats_accumulator_update (PvStatsAccumulator *self, PvSnapshot *snapshot, const PvScope *scope,
                              GCancellable *cancellable)
 {
-  guint32 first_frame = 0;
-  guint32 n_frames = pv_scope_find_frames (scope, snapshot, &first_frame);
+  move_to (self, snapshot, scope);
+  return read_zones (self, cancellable);
+}
 
-  if (!can_continue (self, snapshot, scope))
-    {
-      forget (self);
-      self->scope = pv_scope_copy (scope);
-    }
-  g_clear_pointer (&self->snapshot, pv_snapshot_unref);
-  self->snapshot = pv_snapshot_ref (snapshot);
-  if (self->by == PV_STATS_BY_THREAD)
-    add_new_threads (self);
-  else
-    add_new_sites (self);
-  add_new_tracks (self);
+static gboolean
+is_far_behind (const PvStatsAccumulator *self)
+{
+  return pv_snapshot_count_zones (self->subjects.snapshot) - self->n_zones_read
+         >= (self->n_zones_read > 0 ? MIN_DEFERRED_BACKLOG : MIN_DEFERRED_ZONES);
+}
 
-  if (!read_closed_zones (self, cancellable)
-      || (n_frames > 0 && !measure_unframed (self, first_frame, n_frames, cancellable)))
+/* With fewer than MIN_ZONES in the scope, it reads them after all. */
+static PvStats *
+read_summaries (PvStatsAccumulator *self, guint64 min_zones, GCancellable *cancellable)
+{
+  g_auto (Update) update = { .detail = PV_STATS_DETAIL_PENDING };
+
+  update.totals =
+      pv_stats_totals_new (&self->subjects, pv_scope_get_range (self->subjects.scope), cancellable);
+  if (update.totals == NULL)
     return NULL;
-  return make_stats (self, n_frames);
+  if (update.totals->facts.n_spans < min_zones)
+    return read_zones (self, cancellable);
+  if (!measure_unframed (self, &update, cancellable))
+    return NULL;
+  self->has_deferred = TRUE;
+  return make_stats (self, &update);
+}
+
+PvStats *
+pv_stats_accumulator_update_soon (PvStatsAccumulator *self, PvSnapshot *snapshot,
+                                  const PvScope *scope, GCancellable *cancellable)
+{
+  move_to (self, snapshot, scope);
+  if (!self->has_deferred && is_far_behind (self))
+    return read_summaries (self, MIN_DEFERRED_ZONES, cancellable);
+  return read_zones (self, cancellable);
+}
+
+PvStats *
+pv_stats_new_from_summaries (PvSnapshot *snapshot, const PvScope *scope, PvStatsBy by,
+                             GCancellable *cancellable)
+{
+  g_autoptr (PvStatsAccumulator) accumulator = pv_stats_accumulator_new ();
+
+  pv_stats_accumulator_set_by (accumulator, by);
+  move_to (accumulator, snapshot, scope);
+  return read_summaries (accumulator, 0, cancellable);
 }
 
 PvStats *

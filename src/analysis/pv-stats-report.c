@@ -194,6 +194,13 @@ add_json_summary (JsonBuilder *json, const Figures *figures)
   pv_json_add_count (json, "zones", pv_stats_get_n_zones (figures->stats));
   pv_json_add_count (json, "frames", figures->frames.count);
   pv_json_add_count (json, "dropped", pv_snapshot_count_dropped (figures->snapshot));
+  if (pv_stats_get_detail (figures->stats) == PV_STATS_DETAIL_LET_GO)
+    {
+      json_builder_add_boolean_value (json_builder_set_member_name (json, "percentiles_partial"),
+                                      TRUE);
+      json_builder_add_boolean_value (json_builder_set_member_name (json, "sums_approximate"),
+                                      pv_stats_is_approximate (figures->stats));
+    }
   for (PvIrregularity kind = 0; kind < PV_N_IRREGULARITIES; kind++)
     {
       guint64 count = pv_snapshot_count_irregular (figures->snapshot, kind);
@@ -363,6 +370,8 @@ write_tables (const Figures *figures, PvReportTableStyle style)
   if (figures->frames.count > 0)
     write_frames (&figures->frames, style, g_string_append_c (output, '\n'));
   write_overhead (figures->snapshot, output);
+  if (pv_stats_get_caveat (figures->stats) != NULL)
+    g_string_append_printf (output, "\n%s\n", pv_stats_get_caveat (figures->stats));
   if (n_names > 0)
     write_names (figures, style, g_string_append_c (output, '\n'));
   pv_scheduling_report_write (figures->scheduling, style, output);

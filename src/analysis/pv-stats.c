@@ -1,3 +1,5 @@
+#include <glib/gi18n.h>
+
 #include "analysis/pv-cores.h"
 #include "analysis/pv-stats-private.h"
 
@@ -62,6 +64,30 @@ guint32
 pv_stats_get_n_frames (const PvStats *self)
 {
   return self->n_frames;
+}
+
+PvStatsDetail
+pv_stats_get_detail (const PvStats *self)
+{
+  return self->detail;
+}
+
+gboolean
+pv_stats_is_approximate (const PvStats *self)
+{
+  return self->is_approximate;
+}
+
+const char *
+pv_stats_get_caveat (const PvStats *self)
+{
+  if (self->is_approximate)
+    return _ ("The range starts or ends in detail that was let go, so its sums are approximate. "
+              "Min, max and percentiles are of the zones that are left.");
+  if (self->detail == PV_STATS_DETAIL_LET_GO)
+    return _ ("Some detail was let go. The sums are exact; min, max and percentiles are of the "
+              "zones that are left.");
+  return NULL;
 }
 
 PvStatsBy

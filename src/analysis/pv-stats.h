@@ -41,11 +41,24 @@ typedef struct
   PvPick slowest;      /* the earliest call of `max_ns`, as cut by the scope; no track for sums */
 } PvStatsRow;
 
+/* Without all the detail, the count, total, self, mean and time per frame come from summaries.
+ * These cannot tell which zones are outermost: a thread's count is then G_MAXUINT64 for unknown,
+ * and of a group only the self time is known. */
+typedef enum
+{
+  PV_STATS_DETAIL_ALL,
+  PV_STATS_DETAIL_PENDING, /* the other figures are unknown until the next update */
+  PV_STATS_DETAIL_LET_GO,  /* the other figures are of the zones that are left */
+} PvStatsDetail;
+
 /* Immutable, so any thread may use one. It holds its snapshot. */
 typedef struct PvStats PvStats;
 
-/* NULL when cancelled. SCOPE may be NULL. */
+/* NULL when cancelled. SCOPE may be NULL. The work is shared among the cores. */
 PvStats *pv_stats_new (PvSnapshot *snapshot, const PvScope *scope, GCancellable *cancellable);
+/* Only the sums, with PV_STATS_DETAIL_PENDING. It costs a few chunks a track for any range. */
+PvStats *pv_stats_new_from_summaries (PvSnapshot *snapshot, const PvScope *scope, PvStatsBy by,
+                                      GCancellable *cancellable);
 PvStats *pv_stats_ref (PvStats *self);
 void pv_stats_unref (PvStats *self);
 
@@ -57,6 +70,11 @@ gboolean pv_stats_measure_off_cpu (PvStats *self, const PvScope *scope, GCancell
 /* The whole zone of ROW's slowest call, at the cost of a pick. FALSE when it has only sums. */
 gboolean pv_stats_pick_slowest (const PvStats *self, const PvStatsRow *row, PvPick *pick);
 
+PvStatsDetail pv_stats_get_detail (const PvStats *self);
+/* Whether an edge of the scope lies in detail that was let go, so that the sums are not exact. */
+gboolean pv_stats_is_approximate (const PvStats *self);
+/* A translated sentence on what the detail that was let go means for the figures, or NULL. */
+const char *pv_stats_get_caveat (const PvStats *self);
 PvStatsBy pv_stats_get_by (const PvStats *self);
 PvSnapshot *pv_stats_get_snapshot (const PvStats *self);
 /* The rows with a zone or an aggregate in the scope: largest total first, then by name. */
@@ -83,3 +101,7 @@ void pv_stats_accumulator_set_by (PvStatsAccumulator *self, PvStatsBy by);
  * zones; for anything else it starts again by itself. A cancelled call keeps its progress. */
 PvStats *pv_stats_accumulator_update (PvStatsAccumulator *self, PvSnapshot *snapshot,
                                       const PvScope *scope, GCancellable *cancellable);
+/* The same, unless it would have to start on many zones. Then it answers at once from summaries,
+ * with PV_STATS_DETAIL_PENDING, and the next call reads them. */
+PvStats *pv_stats_accumulator_update_soon (PvStatsAccumulator *self, PvSnapshot *snapshot,
+                                           const PvScope *scope, GCancellable *cancellable);

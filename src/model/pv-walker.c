@@ -2,6 +2,10 @@
 
 #include "model/pv-snapshot-private.h"
 
+#define PLAIN_BATCH 256
+/* One below the stack's spans, and one above for walk_plain() to write to. */
+#define SPARE_FRAMES 2
+
 typedef struct
 {
   gint64 uncut_start_ns;
@@ -29,6 +33,7 @@ struct PvWalker
   guint32 capacity;
   guint32 depth;
   guint32 n_entered;
+  PvPlainSpansFunc leave_plain;
 };
 
 /* What one call needs besides the walker. */
@@ -50,7 +55,7 @@ pv_walker_new (guint32 track, PvRange range)
   self->range =
       (PvRange){ MAX (range.start_ns, -PV_MAX_TIME_NS), MIN (range.end_ns, PV_MAX_TIME_NS + 1) };
   self->phase = self->range.start_ns < self->range.end_ns ? BEFORE_RANGE : AFTER_RANGE;
-  self->stack = g_new0 (Frame, 1);
+  self->stack = g_new0 (Frame, SPARE_FRAMES);
   return self;
 }
 
@@ -59,6 +64,12 @@ pv_walker_free (PvWalker *self)
 {
   g_free (self->stack);
   g_free (self);
+}
+
+void
+pv_walker_set_plain_func (PvWalker *self, PvPlainSpansFunc func)
+{
+  self->leave_plain = func;
 }
 
 static inline PvSpan
@@ -100,6 +111,8 @@ pop (PvWalker *self, gint64 end_ns, const PvNote *note, PvSpanFlags flags, const
   span.end_ns = end_ns;
   span.self_ns = end_ns - span.start_ns - frame->children_ns;
   span.flags |= flags | (note->unclosed ? PV_SPAN_UNCLOSED : 0);
+  if (G_UNLIKELY (span.flags & PV_SPAN_CUT_START) && span.start_ns > self->range.start_ns)
+    span.flags |= PV_SPAN_BROKEN;
   span.calls += note->extra_calls;
   if (G_UNLIKELY (visit->reader.is_counter))
     span.value = pv_sample_from_note (note).value;
@@ -164,7 +177,7 @@ adopt_carried (PvWalker *self, const PvEvents *events, const Visit *visit)
     n_same++;
   while (self->depth > n_same)
     pop (self, MAX (self->last_ns, self->stack[self->depth].start_ns),
-         &(PvNote){ .unclosed = TRUE }, 0, visit);
+         &(PvNote){ .unclosed = TRUE }, PV_SPAN_BROKEN, visit);
 
   while (self->depth < events->n_carried)
     {
@@ -177,6 +190,51 @@ adopt_carried (PvWalker *self, const PvEvents *events, const Visit *visit)
     }
 }
 
+/* Takes the events from number I while they begin and end plain spans, and returns where it
+ * stopped. No processor can guess whether a begin or an end comes next, so each event does the work
+ * of both, and keeps that of its own kind. */
+static guint32
+walk_plain (PvWalker *self, const PvEvents *events, guint32 i, const Visit *visit)
+{
+  PvPlainSpan spans[PLAIN_BATCH];
+  const gint64 *times_ns = events->time_ns;
+  const guint32 *codes = events->code;
+  const guint32 n_events = events->n_events;
+  const gint64 range_end_ns = self->range.end_ns;
+  const guint32 floor = self->n_entered;
+  Frame *const bottom = &self->stack[self->depth];
+  gssize height = 0;
+  gsize n_spans = 0;
+
+  for (; i < n_events; i++)
+    {
+      gint64 time_ns = times_ns[i];
+      guint32 code = codes[i];
+      gssize is_end = code >> 31;
+      Frame *top = bottom + height;
+      gint64 duration_ns = time_ns - top->start_ns;
+
+      if (G_UNLIKELY (code > PV_EVENT_END || height < is_end || time_ns >= range_end_ns))
+        break;
+      spans[n_spans] = (PvPlainSpan){ top->start_ns, duration_ns, duration_ns - top->children_ns,
+                                      top->key, floor + height - 1 };
+      top[1] = (Frame){ time_ns, time_ns, 0, code, TRUE };
+      top[-is_end].children_ns += duration_ns & -(gint64) is_end;
+      height += 1 - 2 * is_end;
+      n_spans += is_end;
+      if (G_UNLIKELY (n_spans == PLAIN_BATCH))
+        {
+          self->leave_plain (spans, n_spans, visit->data);
+          n_spans = 0;
+        }
+    }
+  if (n_spans > 0)
+    self->leave_plain (spans, n_spans, visit->data);
+  self->depth += height;
+  self->n_entered += height;
+  return i;
+}
+
 /* FALSE when the walk stops inside EVENTS. */
 static gboolean
 walk_events (PvWalker *self, const PvEvents *events, guint64 first_event, const Visit *visit)
@@ -187,7 +245,7 @@ walk_events (PvWalker *self, const PvEvents *events, guint64 first_event, const 
   if (events->n_rows > self->capacity)
     {
       self->capacity = events->n_rows;
-      self->stack = g_renew (Frame, self->stack, self->capacity + 1);
+      self->stack = g_renew (Frame, self->stack, self->capacity + SPARE_FRAMES);
     }
   if (i == 0)
     adopt_carried (self, events, visit);
@@ -197,9 +255,15 @@ walk_events (PvWalker *self, const PvEvents *events, guint64 first_event, const 
 
   for (; i < events->n_events; i++)
     {
-      gint64 time_ns = events->time_ns[i];
-      guint32 code = events->code[i];
+      gint64 time_ns;
+      guint32 code;
 
+      if (self->leave_plain != NULL && self->phase == IN_RANGE)
+        i = walk_plain (self, events, i, visit);
+      if (i == events->n_events)
+        break;
+      time_ns = events->time_ns[i];
+      code = events->code[i];
       if (G_UNLIKELY (self->phase == BEFORE_RANGE) && time_ns >= self->range.start_ns)
         {
           guint32 n_surviving = count_surviving (self, first_event + i, visit);
@@ -236,7 +300,7 @@ skip_to_open_spans (PvWalker *self, const Visit *visit)
   const PvTrackState *state = visit->reader.state;
 
   self->capacity = MAX (self->capacity, state->size.n_open);
-  self->stack = g_renew (Frame, self->stack, self->capacity + 1);
+  self->stack = g_renew (Frame, self->stack, self->capacity + SPARE_FRAMES);
   adopt_carried (self,
                  &(PvEvents){ .range = { state->size.range.end_ns, state->size.range.end_ns },
                               .n_carried = state->size.n_open,
@@ -293,7 +357,8 @@ pv_walker_visit_open (const PvWalker *self, const PvSnapshot *snapshot,
   Visit visit = start_visit (self, snapshot, visitor, data);
   PvWalker copy = *self;
 
-  copy.stack = g_memdup2 (self->stack, (self->capacity + 1) * sizeof (Frame));
+  copy.stack = g_memdup2 (self->stack, (self->capacity + SPARE_FRAMES) * sizeof (Frame));
+  copy.leave_plain = NULL;
   visit.is_final = TRUE;
   if (copy.phase == BEFORE_RANGE)
     advance (&copy, &visit, NULL);

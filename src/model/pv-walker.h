@@ -12,6 +12,7 @@ typedef enum
   PV_SPAN_UNCLOSED = 1 << 0,
   PV_SPAN_CUT_START = 1 << 1,
   PV_SPAN_CUT_END = 1 << 2,
+  PV_SPAN_BROKEN = 1 << 3, /* a piece: its start or end lies in a chunk that cannot be read */
 } PvSpanFlags;
 
 typedef struct
@@ -38,7 +39,8 @@ typedef struct
 } PvSpanVisitor;
 
 /* Every span that enters also leaves, unless the walk is cancelled, which returns FALSE. A
- * damaged chunk is skipped and counted. Costs the spans in RANGE, plus a chunk at each edge. */
+ * damaged chunk is skipped and counted; one that was let go is only skipped. Costs the spans in
+ * RANGE, plus a chunk at each edge. */
 gboolean pv_snapshot_walk (PvSnapshot *self, guint32 track, PvRange range,
                            const PvSpanVisitor *visitor, gpointer data, GCancellable *cancellable);
 
@@ -49,6 +51,22 @@ PvWalker *pv_walker_new (guint32 track, PvRange range);
 void pv_walker_free (PvWalker *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvWalker, pv_walker_free)
+
+/* A span of one call that is whole, closed and has no note, as most are. */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 duration_ns;
+  gint64 self_ns;
+  guint32 key;
+  guint32 depth;
+} PvPlainSpan;
+
+typedef void (*PvPlainSpansFunc) (const PvPlainSpan *spans, guint32 n_spans, gpointer data);
+
+/* From now on most plain spans go to FUNC instead of the visitor, many at a time and in the order
+ * that they would leave. That is several times as fast. */
+void pv_walker_set_plain_func (PvWalker *self, PvPlainSpansFunc func);
 
 /* Visits the events that earlier calls have not. SNAPSHOT continues the one before. After a
  * cancelled call, which returns FALSE, the next goes on from where that one stopped. */

@@ -16,6 +16,7 @@ analysis_tests = [
   'significance',
   'statistics',
   'stats-by',
+  'stats-summaries',
   'typical-call',
   'units',
 ]

@@ -56,9 +56,38 @@ test_few_samples_stay_small (void)
 
   for (gint64 i = 0; i < 100; i++)
     pv_histogram_add (&histogram, i * i * i * i, 1);
-  g_assert_cmpuint (histogram.list_size * sizeof (guint16) + histogram.n_counts * sizeof (guint64),
-                    <=, 256);
+  g_assert_cmpuint ((histogram.list_size + histogram.n_counts) * sizeof (guint16), <=, 256);
   pv_histogram_clear (&histogram);
+}
+
+static void
+test_merge_and_overflow (void)
+{
+  for (guint32 seed = 0; seed < 50; seed++)
+    {
+      g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+      PvHistogram parts[2] = { 0 };
+      guint64 expected[20] = { 0 };
+      guint64 below = 0;
+
+      for (int n = g_rand_int_range (rand, 0, 2000); n > 0; n--)
+        {
+          int power = g_rand_int_range (rand, 0, G_N_ELEMENTS (expected));
+          guint32 weight = seed % 2 == 0 ? 1 : g_rand_int (rand) >> g_rand_int_range (rand, 0, 32);
+
+          pv_histogram_add (&parts[g_rand_int_range (rand, 0, 50) < (int) seed], 1 << power,
+                            weight);
+          expected[power] += weight;
+        }
+      pv_histogram_merge (&parts[0], &parts[1]);
+      for (guint power = 0; power < G_N_ELEMENTS (expected); power++)
+        {
+          below += expected[power];
+          g_assert_cmpuint (pv_histogram_count_below (&parts[0], 2 << power), ==, below);
+        }
+      pv_histogram_clear (&parts[0]);
+      pv_histogram_clear (&parts[1]);
+    }
 }
 
 int
@@ -67,5 +96,6 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/histogram/within-one-percent", test_within_one_percent);
   g_test_add_func ("/histogram/few-samples-stay-small", test_few_samples_stay_small);
+  g_test_add_func ("/histogram/merge-and-overflow", test_merge_and_overflow);
   return g_test_run ();
 }

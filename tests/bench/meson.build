@@ -2,6 +2,7 @@ bench_names = [
   'import',
   'paint',
   'scale',
+  'stats',
 ]
 
 make_zones = executable('make-zones', 'make-zones.c', override_options: test_options,

@@ -24,6 +24,7 @@ struct _PvStatsPage
   PvDataTable *table;
   PvEmptyPane *empty;
   GtkSpinner *spinner;
+  GtkLabel *caveat;
   PvStatsBy by;
   Input input;          /* the runner's */
   gboolean must_follow; /* the focus has no row yet, so new rows are searched for it */
@@ -129,10 +130,10 @@ measure (const PvRunRequest *request)
   g_autoptr (PvStats) stats = NULL;
 
   pv_stats_accumulator_set_by (request->state, input->by);
-  stats = pv_stats_accumulator_update (request->state, request->snapshot, request->scope,
-                                       request->cancellable);
+  stats = pv_stats_accumulator_update_soon (request->state, request->snapshot, request->scope,
+                                            request->cancellable);
   if (stats == NULL
-      || (input->with_off_cpu
+      || (input->with_off_cpu && pv_stats_get_detail (stats) != PV_STATS_DETAIL_PENDING
           && !pv_stats_measure_off_cpu (stats, request->scope, request->cancellable)))
     return NULL;
   return g_steal_pointer (&stats);
@@ -217,11 +218,12 @@ show_known_columns (PvStatsPage *self)
 {
   const PvStats *stats = self->stats;
   gboolean by_name = pv_stats_get_by (stats) == PV_STATS_BY_NAME;
+  gboolean has_all_detail = pv_stats_get_detail (stats) == PV_STATS_DETAIL_ALL;
 
   pv_data_table_set_column_visible (self->table, COLUMN_GROUP, by_name && has_groups (stats));
   for (guint i = COLUMN_TOTAL; i < COLUMN_PER_FRAME; i++)
-    pv_data_table_set_column_visible (self->table, i,
-                                      pv_stats_knows_field (stats, columns[i].offset));
+    pv_data_table_set_column_visible (
+        self->table, i, !has_all_detail || pv_stats_knows_field (stats, columns[i].offset));
   pv_data_table_set_column_visible (self->table, COLUMN_PER_FRAME,
                                     pv_stats_get_n_frames (stats) > 0);
   pv_data_table_set_column_visible (self->table, COLUMN_OFF_CPU,
@@ -235,6 +237,7 @@ show_stats (GtkWidget *view, gpointer stats)
   PvSnapshot *snapshot = pv_stats_get_snapshot (stats);
   guint32 n_rows;
   const PvStatsRow *rows = pv_stats_get_rows (stats, &n_rows);
+  const char *caveat = pv_stats_get_caveat (stats);
   gboolean keeps_keys =
       self->stats != NULL && pv_stats_get_by (self->stats) == pv_stats_get_by (stats);
 
@@ -247,6 +250,11 @@ show_stats (GtkWidget *view, gpointer stats)
   if (self->must_follow || !keeps_keys)
     follow_focus (self);
   explain_emptiness (self);
+  gtk_label_set_text (self->caveat, caveat != NULL ? caveat : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->caveat), caveat != NULL);
+  /* Asking again starts the walk that fills the other columns. */
+  if (pv_stats_get_detail (stats) == PV_STATS_DETAIL_PENDING)
+    pv_runner_set_input (self->runner, &self->input, sizeof self->input);
 }
 
 static gboolean
@@ -385,10 +393,23 @@ pv_stats_page_class_init (PvStatsPageClass *klass)
                                    go_to_slowest_cb);
 }
 
+static GtkLabel *
+new_caveat (void)
+{
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "visible", FALSE, "wrap", TRUE, "xalign", 0.0F, "margin-start",
+                    12, "margin-end", 12, "margin-top", 6, "margin-bottom", 6, NULL);
+
+  gtk_widget_add_css_class (label, "caption");
+  gtk_widget_add_css_class (label, "dim-label");
+  return GTK_LABEL (label);
+}
+
 static void
 pv_stats_page_init (PvStatsPage *self)
 {
   GtkOverlay *overlay = GTK_OVERLAY (gtk_overlay_new ());
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
   g_autoptr (GMenu) menu = g_menu_new ();
 
   self->table = pv_data_table_new (&table_spec);
@@ -402,6 +423,10 @@ pv_stats_page_init (PvStatsPage *self)
   self->spinner = g_object_ref_sink (GTK_SPINNER (gtk_spinner_new ()));
   gtk_overlay_set_child (overlay, GTK_WIDGET (self->table));
   gtk_overlay_add_overlay (overlay, GTK_WIDGET (self->empty));
-  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (overlay));
+  gtk_widget_set_vexpand (GTK_WIDGET (overlay), TRUE);
+  self->caveat = new_caveat ();
+  gtk_box_append (box, GTK_WIDGET (self->caveat));
+  gtk_box_append (box, GTK_WIDGET (overlay));
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (box));
   explain_emptiness (self);
 }
