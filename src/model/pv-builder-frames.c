@@ -59,17 +59,19 @@ pv_builder_mark_frame (PvBuilder *self, guint32 thread, gint64 time_ns)
   pv_builder_cover_time (self, time_ns);
 }
 
+gboolean
+pv_is_frame_name (const char *name)
+{
+  return g_ascii_strcasecmp (name, "frame") == 0;
+}
+
 void
 pv_builder_consider_frame (PvBuilder *self, const PvTrackWriter *writer, const PvOpenSpan *span)
 {
-  const char *name;
   PvExtent *extent;
 
-  if (self->frame_zone_track == PV_NONE ? writer->track.kind != PV_TRACK_ZONES
-                                        : self->frame_zone_track != writer->id)
-    return;
-  name = pv_table_row (&self->catalog.tables[PV_TABLE_SITES], PvSite, span->key)->name;
-  if (g_ascii_strcasecmp (name, "frame") != 0)
+  if (!pv_is_frame_name (
+          pv_table_row (&self->catalog.tables[PV_TABLE_SITES], PvSite, span->key)->name))
     return;
 
   self->frame_zone_track = writer->id;

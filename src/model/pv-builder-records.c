@@ -94,6 +94,7 @@ pv_builder_intern_site (PvBuilder *self, const PvSite *site)
                           (guintptr) row.description } };
   guint32 id = intern (self, &identity, &row, PV_MAX_SITES);
 
+  self->has_frame_site |= pv_is_frame_name (row.name);
   if (id != PV_NONE)
     return id;
   pv_builder_refuse (self, _ ("The capture has more than %'d distinct names"), PV_MAX_SITES);
@@ -170,6 +171,7 @@ void
 pv_builder_rename_site (PvBuilder *self, guint32 site, const char *name)
 {
   ((PvSite *) edit (self, PV_TABLE_SITES, site))->name = intern_string (self, name);
+  self->has_frame_site |= name != NULL && pv_is_frame_name (name);
 }
 
 void

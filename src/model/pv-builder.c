@@ -1,13 +1,10 @@
 #include "model/pv-builder-private.h"
 
-#include <math.h>
-
 #include "model/pv-error.h"
 #include "model/pv-journal.h"
 #include "model/pv-snapshot-private.h"
 
 #define DEFAULT_CHUNK_SPANS 16384
-#define MAX_CHUNK_NOTE_BYTES (1 << 20)
 
 static PvBuilder *
 new_for_store (PvStore *store)
@@ -17,6 +14,8 @@ new_for_store (PvStore *store)
   self->store = store;
   pv_catalog_init (&self->catalog);
   self->writers = g_ptr_array_new_with_free_func (pv_track_writer_free);
+  self->leaves = pv_leaf_queue_new ();
+  self->root_changes = g_array_new (FALSE, FALSE, sizeof (PvRootChange));
   self->ids = pv_builder_new_id_table ();
   self->covered = (PvRange){ PV_MAX_TIME_NS, -PV_MAX_TIME_NS };
   self->frame_zone_track = PV_NONE;
@@ -42,6 +41,8 @@ pv_builder_new_for_path (const char *path, GError **error)
 void
 pv_builder_free (PvBuilder *self)
 {
+  pv_leaf_queue_free (self->leaves);
+  g_array_unref (self->root_changes);
   g_array_unref (self->pending_runs);
   g_clear_error (&self->error);
   g_hash_table_unref (self->ids);
@@ -87,9 +88,9 @@ pv_builder_cover_time (PvBuilder *self, gint64 time_ns)
 static void
 cover_tail (PvBuilder *self, const PvTrackWriter *writer)
 {
-  if (writer->tail.n_events > 0)
+  if (writer->tail.events.n_events > 0)
     {
-      pv_builder_cover_time (self, writer->tail.range.start_ns);
+      pv_builder_cover_time (self, writer->tail.events.range.start_ns);
       pv_builder_cover_time (self, writer->last_ns);
     }
 }
@@ -103,107 +104,83 @@ update_extent (PvBuilder *self)
     extent->range = self->covered;
 }
 
+/* One journal block lists the leaves of many tracks, which matters when they are small. */
 static void
-seal (PvBuilder *self, PvTrackWriter *writer)
+write_journal (PvBuilder *self)
 {
-  PvRootChange change = { .track = writer->id, .roots = writer->roots };
+  update_extent (self);
+  pv_journal_append (self->store, &self->catalog,
+                     (const PvRootChange *) (gconstpointer) self->root_changes->data,
+                     self->root_changes->len);
+  g_array_set_size (self->root_changes, 0);
+}
+
+static void
+write_leaves (PvBuilder *self, guint max_left)
+{
+  PvLeaf leaf;
+
+  while (pv_leaf_queue_pop (self->leaves, max_left, &leaf))
+    {
+      PvTrackWriter *writer = self->writers->pdata[leaf.track];
+      PvRootChange change = { .track = leaf.track, .roots = writer->roots };
+
+      /* A change names roots by their place, which the track's next leaf may alter. */
+      if (self->root_changes->len > 0
+          && g_array_index (self->root_changes, PvRootChange, self->root_changes->len - 1).track
+                 >= leaf.track)
+        write_journal (self);
+      pv_track_writer_write_leaf (writer, self->store, &leaf);
+      change.first = writer->roots->len - 1;
+      g_array_append_val (self->root_changes, change);
+      pv_leaf_clear (&leaf);
+    }
+}
+
+static void
+cut_leaf (PvBuilder *self, PvTrackWriter *writer)
+{
+  PvLeaf leaf;
 
   cover_tail (self, writer);
-  update_extent (self);
-  change.first = pv_track_writer_seal (writer, self->store);
-  pv_journal_append (self->store, &self->catalog, &change, 1);
+  self->tail_bytes -= pv_tail_get_bytes (&writer->tail);
+  leaf = pv_track_writer_cut_leaf (writer);
+  pv_leaf_queue_push (self->leaves, &leaf);
+  write_leaves (self, PV_LEAF_QUEUE_CAPACITY - 1);
 }
 
-static inline gint64
-keep_in_order (PvBuilder *self, const PvTrackWriter *writer, gint64 time_ns)
+static void
+write_journal_if_behind (PvBuilder *self)
 {
-  if (G_LIKELY (time_ns >= writer->last_ns))
-    return MIN (time_ns, PV_MAX_TIME_NS);
-  pv_builder_count_irregular (self, PV_IRREGULAR_TIME_REVERSED, 1);
-  return writer->last_ns;
-}
-
-void
-pv_builder_begin (PvBuilder *self, guint32 track, gint64 time_ns, guint32 site)
-{
-  PvTrackWriter *writer;
-
-  if (G_UNLIKELY (self->error != NULL))
-    return;
-  writer = self->writers->pdata[track];
-  if (G_UNLIKELY (writer->depth == PV_MAX_DEPTH))
-    {
-      writer->n_skipped++;
-      pv_builder_count_irregular (self, PV_IRREGULAR_TOO_DEEP, 1);
-      return;
-    }
-  pv_track_writer_begin (writer, keep_in_order (self, writer, time_ns), site);
-}
-
-static guint32
-add_note (PvBuilder *self, PvTrackWriter *writer, PvNote note)
-{
-  if (note.text_length > PV_MAX_NOTE_BYTES)
-    {
-      note.text_length = 0;
-      pv_builder_count_irregular (self, PV_IRREGULAR_NOTE_TOO_LONG, 1);
-    }
-  if (note.unclosed && writer->track.kind == PV_TRACK_ZONES)
-    pv_builder_count_irregular (self, PV_IRREGULAR_UNCLOSED, 1);
-  return pv_track_writer_add_note (writer, &note);
+  if (self->root_changes->len > 0)
+    write_journal (self);
 }
 
 void
-pv_builder_end (PvBuilder *self, guint32 track, gint64 time_ns, const PvNote *note)
+pv_builder_seal (PvBuilder *self, PvTrackWriter *writer)
 {
-  PvTrackWriter *writer;
-
-  if (G_UNLIKELY (self->error != NULL))
-    return;
-  writer = self->writers->pdata[track];
-  if (G_UNLIKELY (writer->n_skipped > 0))
-    {
-      writer->n_skipped--;
-      return;
-    }
-  if (G_UNLIKELY (writer->depth == 0))
-    {
-      pv_builder_count_irregular (self, PV_IRREGULAR_STRAY_END, 1);
-      return;
-    }
-
-  pv_track_writer_end (writer, keep_in_order (self, writer, time_ns),
-                       note != NULL ? add_note (self, writer, *note) : 0);
-  if (!self->has_frame_marks && writer->depth == 0)
-    pv_builder_consider_frame (self, writer, &writer->open[0]);
-  /* Only ends seal: the depth limit bounds the begins that can come between two of them. */
-  if (G_UNLIKELY (writer->tail.n_events >= self->chunk_events
-                  || writer->notes->len >= MAX_CHUNK_NOTE_BYTES))
-    seal (self, writer);
+  cut_leaf (self, writer);
+  write_journal_if_behind (self);
 }
 
-guint32
-pv_builder_get_depth (const PvBuilder *self, guint32 track)
+static void
+cut_tails (PvBuilder *self, gsize min_bytes)
 {
-  const PvTrackWriter *writer = self->writers->pdata[track];
+  for (guint32 track = 0; track < self->writers->len; track++)
+    {
+      PvTrackWriter *writer = self->writers->pdata[track];
 
-  return MIN (writer->depth + writer->n_skipped, G_MAXUINT32);
+      if (writer->tail.events.n_events > 0 && pv_tail_get_bytes (&writer->tail) >= min_bytes)
+        cut_leaf (self, writer);
+    }
 }
 
+/* Tails of half the mean size or more hold at least half of all bytes. */
 void
-pv_builder_add_sample (PvBuilder *self, guint32 track, gint64 time_ns, double value)
+pv_builder_seal_longest (PvBuilder *self)
 {
-  const PvTrackWriter *writer = self->writers->pdata[track];
-  gint64 bits = GINT64_TO_LE ((PvSample){ .value = value }.bits);
-
-  if (!isfinite (value))
-    {
-      pv_builder_count_irregular (self, PV_IRREGULAR_MALFORMED, 1);
-      return;
-    }
-  pv_builder_begin (self, track, time_ns, writer->track.index);
-  pv_builder_end (self, track, writer->last_ns,
-                  &(PvNote){ .text = (const char *) &bits, .text_length = sizeof bits });
+  cut_tails (self, self->tail_bytes / self->writers->len / 2);
+  write_journal_if_behind (self);
 }
 
 PvSnapshot *
@@ -211,6 +188,8 @@ pv_builder_publish (PvBuilder *self)
 {
   GPtrArray *tracks = g_ptr_array_new_full (self->writers->len, pv_track_state_unref);
 
+  write_leaves (self, 0);
+  write_journal_if_behind (self);
   for (guint32 track = 0; track < self->writers->len; track++)
     {
       cover_tail (self, self->writers->pdata[track]);
@@ -223,15 +202,9 @@ pv_builder_publish (PvBuilder *self)
 static void
 seal_all (PvBuilder *self)
 {
-  for (guint32 track = 0; track < self->writers->len; track++)
-    {
-      PvTrackWriter *writer = self->writers->pdata[track];
-
-      if (writer->tail.n_events > 0)
-        seal (self, writer);
-    }
-  update_extent (self);
-  pv_journal_append (self->store, &self->catalog, NULL, 0);
+  cut_tails (self, 0);
+  write_leaves (self, 0);
+  write_journal (self);
 }
 
 void

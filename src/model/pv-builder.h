@@ -52,6 +52,10 @@ void pv_builder_set_property (PvBuilder *self, const char *key, const char *valu
  * innermost open span, or is counted as a stray. NOTE may be NULL. Each costs a few stores. */
 void pv_builder_begin (PvBuilder *self, guint32 track, gint64 time_ns, guint32 site);
 void pv_builder_end (PvBuilder *self, guint32 track, gint64 time_ns, const PvNote *note);
+/* The same for many events, and faster. Each code is a site, or PV_BUILDER_END for an end. */
+#define PV_BUILDER_END (1U << 31)
+void pv_builder_add_events (PvBuilder *self, guint32 track, const gint64 *time_ns,
+                            const guint32 *code, gsize n_events);
 guint32 pv_builder_get_depth (const PvBuilder *self, guint32 track);
 
 /* For a PV_TRACK_COUNTER. A value that is not finite is counted as malformed. */
@@ -79,7 +83,7 @@ void pv_builder_count_irregular (PvBuilder *self, PvIrregularity kind, guint64 c
 /* Makes the capture reach TIME_NS, which also lengthens the zones that are open. */
 void pv_builder_cover_time (PvBuilder *self, gint64 time_ns);
 
-/* Everything so far. Costs a copy of the unsealed events of the tracks that changed. */
+/* Everything so far. Writes the leaves that are being encoded, and copies no events. */
 PvSnapshot *pv_builder_publish (PvBuilder *self);
 /* Seals and writes everything so far, so that it outlives a crash. Call about once a second. */
 void pv_builder_flush (PvBuilder *self);

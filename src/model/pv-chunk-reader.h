@@ -33,7 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvChunkGroup, g_atomic_rc_box_release)
 gboolean pv_chunk_is_let_go (const PvChunkReader *reader, const PvChunk *chunk);
 
 /* Each returns NULL when the block is absent, let go, damaged (which is reported to the store), or
- * not in memory for PV_FETCH_CACHED. Events and rows are of leaves. */
+ * not in memory for PV_FETCH_CACHED. Events and rows are of leaves. The events of the tail are
+ * valid only while the reader's snapshot is. */
 PvEvents *pv_chunk_acquire_events (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch);
 PvRows *pv_chunk_acquire_rows (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch);
 PvRows *pv_chunk_acquire_outline (const PvChunkReader *reader, const PvChunk *chunk, PvFetch fetch);

@@ -5,51 +5,24 @@
 /* A smaller leaf is as quick to read as its summaries would be. */
 #define MIN_SUMMARIZED_EVENTS 4096
 
-PvChunk
-pv_chunk_describe (const PvEvents *events, guint64 first_event, guint32 n_open)
-{
-  PvChunk leaf = {
-    .range = events->range,
-    .reach_ns = events->range.start_ns,
-    .first_event = first_event,
-    .n_events = events->n_events,
-    .n_spans = (events->n_events + n_open - events->n_carried) / 2,
-    .n_rows = events->n_rows,
-    .n_open = n_open,
-  };
-  guint32 depth = events->n_carried;
-  guint32 least_depth = depth;
-
-  for (guint32 i = 0; i < events->n_events && least_depth > 0; i++)
-    {
-      depth += 1 - 2 * (events->code[i] >> 31);
-      least_depth = MIN (least_depth, depth);
-    }
-  if (least_depth < events->n_carried)
-    leaf.reach_ns = events->carried[least_depth].start_ns;
-  return leaf;
-}
-
-/* Takes OUTLINE over. */
-static guint64
-write_outline (PvStore *store, PvRows *outline, gboolean is_counter)
+static GBytes *
+encode_outline (const PvRows *outline, gboolean is_counter)
 {
   g_auto (PvPacker) out;
 
   pv_packer_init (&out);
   pv_outline_pack (outline, is_counter, &out);
-  g_atomic_rc_box_release (outline);
-  return pv_store_append (store, PV_BLOCK_OUTLINE, &out);
+  return pv_store_encode (PV_BLOCK_OUTLINE, &out);
 }
 
-static guint64
-write_totals (PvStore *store, const PvTally *tally)
+static GBytes *
+encode_totals (const PvTally *tally)
 {
   g_auto (PvPacker) out;
 
   pv_packer_init (&out);
   pv_tally_pack (tally, &out);
-  return pv_store_append (store, PV_BLOCK_TOTALS, &out);
+  return pv_store_encode (PV_BLOCK_TOTALS, &out);
 }
 
 static PvRows *
@@ -61,30 +34,60 @@ outline_counter (const PvPairs *pairs)
 }
 
 static void
-write_leaf_summaries (PvStore *store, PvChunk *leaf, const PvEvents *events, gboolean is_counter)
+encode_summaries (PvChunkBlocks *blocks, const PvEvents *events, gboolean is_counter)
 {
+  g_autoptr (PvRows) outline = NULL;
   g_auto (PvPairs) pairs;
   g_auto (PvTally) tally;
 
   pv_pairs_init (&pairs, events);
   pv_tally_init (&tally);
   pv_tally_add_pairs (&tally, &pairs, PV_RANGE_ALL);
-  leaf->outline = write_outline (
-      store, is_counter ? outline_counter (&pairs) : pv_outline_new_from_pairs (&pairs),
-      is_counter);
-  leaf->totals = write_totals (store, &tally);
+  outline = is_counter ? outline_counter (&pairs) : pv_outline_new_from_pairs (&pairs);
+  blocks->outline = encode_outline (outline, is_counter);
+  blocks->totals = encode_totals (&tally);
+}
+
+PvChunkBlocks
+pv_chunk_encode_leaf (const PvEvents *events, gboolean is_counter)
+{
+  PvChunkBlocks blocks = { 0 };
+  g_auto (PvPacker) out;
+
+  pv_packer_init (&out);
+  if (events->n_events >= MIN_SUMMARIZED_EVENTS)
+    encode_summaries (&blocks, events, is_counter);
+  pv_events_pack (events, &out);
+  blocks.body = pv_store_encode (PV_BLOCK_EVENTS, &out);
+  return blocks;
+}
+
+void
+pv_chunk_blocks_clear (PvChunkBlocks *self)
+{
+  g_clear_pointer (&self->outline, g_bytes_unref);
+  g_clear_pointer (&self->totals, g_bytes_unref);
+  g_clear_pointer (&self->body, g_bytes_unref);
+}
+
+void
+pv_chunk_write_blocks (PvStore *store, PvChunk *chunk, const PvChunkBlocks *blocks)
+{
+  if (blocks->outline != NULL)
+    {
+      chunk->outline = pv_store_append_encoded (store, blocks->outline);
+      chunk->totals = pv_store_append_encoded (store, blocks->totals);
+    }
+  chunk->body = pv_store_append_encoded (store, blocks->body);
 }
 
 void
 pv_chunk_write_leaf (PvStore *store, PvChunk *leaf, const PvEvents *events, gboolean is_counter)
 {
-  g_auto (PvPacker) out;
+  PvChunkBlocks blocks = pv_chunk_encode_leaf (events, is_counter);
 
-  pv_packer_init (&out);
-  pv_events_pack (events, &out);
-  if (events->n_events >= MIN_SUMMARIZED_EVENTS)
-    write_leaf_summaries (store, leaf, events, is_counter);
-  leaf->body = pv_store_append (store, PV_BLOCK_EVENTS, &out);
+  pv_chunk_write_blocks (store, leaf, &blocks);
+  pv_chunk_blocks_clear (&blocks);
 }
 
 /* Adds the child's totals to TALLY and its outline, or a small leaf's rows, to PARTS. */
@@ -122,6 +125,8 @@ pv_chunk_write_group (const PvChunkReader *reader, const PvChunk *children)
     .n_open = children[PV_GROUP_SIZE - 1].n_open,
     .level = children[0].level + 1,
   };
+  g_autoptr (PvRows) outline = NULL;
+  PvChunkBlocks blocks;
   g_auto (PvTally) tally;
   g_auto (PvPacker) out;
 
@@ -137,12 +142,11 @@ pv_chunk_write_group (const PvChunkReader *reader, const PvChunk *children)
     }
 
   pv_chunk_group_pack (children, PV_GROUP_SIZE, &out);
-  group.outline =
-      write_outline (reader->store,
-                     pv_outline_new ((PvRows *const *) parts->pdata, parts->len,
-                                     pv_outline_choose_shift (group.range), reader->is_counter),
-                     reader->is_counter);
-  group.totals = write_totals (reader->store, &tally);
-  group.body = pv_store_append (reader->store, PV_BLOCK_GROUP, &out);
+  outline = pv_outline_new ((PvRows *const *) parts->pdata, parts->len,
+                            pv_outline_choose_shift (group.range), reader->is_counter);
+  blocks = (PvChunkBlocks){ encode_outline (outline, reader->is_counter), encode_totals (&tally),
+                            pv_store_encode (PV_BLOCK_GROUP, &out) };
+  pv_chunk_write_blocks (reader->store, &group, &blocks);
+  pv_chunk_blocks_clear (&blocks);
   return group;
 }

@@ -3,9 +3,19 @@
 
 #include "model/pv-chunk-reader.h"
 
-/* The description of EVENTS, with no blocks yet. */
-PvChunk pv_chunk_describe (const PvEvents *events, guint64 first_event, guint32 n_open);
-/* Fills in the offsets of LEAF. */
+/* A chunk's compressed blocks, before they are in a store. A small leaf has only a body. */
+typedef struct
+{
+  GBytes *outline;
+  GBytes *totals;
+  GBytes *body;
+} PvChunkBlocks;
+
+/* Nearly all the work of writing a leaf. Safe on any thread. */
+PvChunkBlocks pv_chunk_encode_leaf (const PvEvents *events, gboolean is_counter);
+void pv_chunk_blocks_clear (PvChunkBlocks *self);
+/* Both fill in the offsets of the chunk. */
+void pv_chunk_write_blocks (PvStore *store, PvChunk *chunk, const PvChunkBlocks *blocks);
 void pv_chunk_write_leaf (PvStore *store, PvChunk *leaf, const PvEvents *events,
                           gboolean is_counter);
 /* The group above PV_GROUP_SIZE chunks, whose summaries it reads back from the reader's store. */

@@ -62,18 +62,6 @@ allocate_like (const PvEvents *sizes)
   return self;
 }
 
-PvEvents *
-pv_events_dup (const PvEvents *self)
-{
-  PvEvents *copy = allocate_like (self);
-
-  if (self->n_carried > 0)
-    memcpy (copy->carried, self->carried, self->n_carried * sizeof (PvOpenSpan));
-  memcpy (copy->time_ns, self->time_ns, self->n_events * sizeof (gint64));
-  memcpy (copy->code, self->code, self->n_events * sizeof (guint32));
-  return copy;
-}
-
 static guint32
 count_ends (const PvEvents *self)
 {

@@ -43,9 +43,8 @@ pv_key_rule_allows (PvKeyRule rule, guint64 key)
   return key < rule.limit && (!rule.are_runs || pv_run_key_get_end (key) <= PV_RUN_END_WAITING);
 }
 
-/* Both return an atomic rc box that holds the arrays too. Unpacking checks everything, and
- * returns NULL for what is not well formed. */
-PvEvents *pv_events_dup (const PvEvents *self);
+/* An atomic rc box that holds the arrays too. Checks everything, and returns NULL for what is not
+ * well formed. */
 PvEvents *pv_events_unpack (PvUnpacker *in, PvKeyRule rule);
 void pv_events_pack (const PvEvents *self, PvPacker *out);
 

@@ -205,8 +205,8 @@ get_compressor (void)
   return context;
 }
 
-guint64
-pv_store_append (PvStore *self, PvBlockKind kind, const PvPacker *content)
+GBytes *
+pv_store_encode (PvBlockKind kind, const PvPacker *content)
 {
   ZSTD_CCtx *context = get_compressor ();
   gsize room = ZSTD_compressBound (content->bytes->len) + 32 * (gsize) content->breaks->len;
@@ -226,7 +226,22 @@ pv_store_append (PvStore *self, PvBlockKind kind, const PvPacker *content)
   g_assert (left == 0);
 
   *block = make_header (kind, out.pos);
-  return pv_disk_file_append (&self->file, block, sizeof *block + out.pos);
+  return g_bytes_new_take (g_steal_pointer (&block), sizeof (BlockHeader) + out.pos);
+}
+
+guint64
+pv_store_append_encoded (PvStore *self, GBytes *block)
+{
+  return pv_disk_file_append (&self->file, g_bytes_get_data (block, NULL),
+                              g_bytes_get_size (block));
+}
+
+guint64
+pv_store_append (PvStore *self, PvBlockKind kind, const PvPacker *content)
+{
+  g_autoptr (GBytes) block = pv_store_encode (kind, content);
+
+  return pv_store_append_encoded (self, block);
 }
 
 /* The header and the compressed content. */

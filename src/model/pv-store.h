@@ -43,6 +43,9 @@ guint64 pv_store_get_size (const PvStore *self);
 /* Both return the new block's offset. Copying a damaged block gives an offset with no block. */
 guint64 pv_store_append (PvStore *self, PvBlockKind kind, const PvPacker *content);
 guint64 pv_store_copy_block (PvStore *self, PvStore *from, guint64 offset);
+/* pv_store_append() in two steps, of which the first is safe on any thread. */
+GBytes *pv_store_encode (PvBlockKind kind, const PvPacker *content);
+guint64 pv_store_append_encoded (PvStore *self, GBytes *block);
 /* Ends the file with a pointer to its index, and waits until the disk has a named file. */
 void pv_store_close (PvStore *self, guint64 index_offset);
 /* Gives the file the name of pv_store_new_for_path(), unless a write has failed. */

@@ -1,7 +1,7 @@
 #include "model/pv-track-state.h"
 
 PvTrackState *
-pv_track_state_new (const PvChunk *roots, guint32 n_roots, const PvEvents *tail,
+pv_track_state_new (const PvChunk *roots, guint32 n_roots, const PvTail *tail,
                     const PvOpenSpan *open, guint32 n_open)
 {
   PvTrackState *self = g_atomic_rc_box_new0 (PvTrackState);
@@ -9,7 +9,11 @@ pv_track_state_new (const PvChunk *roots, guint32 n_roots, const PvEvents *tail,
   self->n_roots = n_roots;
   self->roots = g_memdup2 (roots, n_roots * sizeof *roots);
   self->open = g_memdup2 (open, n_open * sizeof *open);
-  self->tail = tail != NULL ? pv_events_dup (tail) : NULL;
+  if (tail != NULL)
+    {
+      self->shared_tail = pv_tail_share (tail);
+      self->tail = g_atomic_rc_box_dup (sizeof tail->events, &self->shared_tail.events);
+    }
 
   self->size.n_open = self->size.n_rows = n_open;
   for (guint32 i = 0; i < n_roots; i++)
@@ -34,6 +38,7 @@ clear_state (gpointer data)
 
   g_free (self->roots);
   g_free (self->open);
+  pv_tail_clear (&self->shared_tail);
   g_clear_pointer (&self->tail, g_atomic_rc_box_release);
   g_clear_pointer (&self->tail_rows, g_atomic_rc_box_release);
 }

@@ -3,6 +3,7 @@
 
 #include "model/pv-chunk.h"
 #include "model/pv-rows-private.h"
+#include "model/pv-tail.h"
 
 typedef struct
 {
@@ -10,12 +11,13 @@ typedef struct
   guint32 n_roots;
   PvChunk *roots;   /* the last one describes the tail, if there is one */
   PvOpenSpan *open; /* size.n_open of them */
-  PvEvents *tail;
+  PvEvents *tail;   /* an atomic rc box, whose arrays last only as long as the state */
+  PvTail shared_tail;
   PvRows *tail_rows; /* made on first use, atomically */
 } PvTrackState;
 
-/* Copies everything. TAIL is NULL, or the events of the last root. */
-PvTrackState *pv_track_state_new (const PvChunk *roots, guint32 n_roots, const PvEvents *tail,
+/* Copies ROOTS and OPEN, and shares TAIL: NULL, or the events of the last root. */
+PvTrackState *pv_track_state_new (const PvChunk *roots, guint32 n_roots, const PvTail *tail,
                                   const PvOpenSpan *open, guint32 n_open);
 PvTrackState *pv_track_state_ref (PvTrackState *self);
 void pv_track_state_unref (gpointer self);
