@@ -178,6 +178,15 @@ feed (gpointer state, const guint8 *bytes, gsize length, GError **error)
          && pv_o3de_entries_check (self->entries, error);
 }
 
+static gboolean
+feed_file (gpointer state, int fd, goffset offset, gsize length, GError **error)
+{
+  Decoder *self = state;
+
+  return pv_json_pipeline_feed_file (self->pipeline, fd, offset, length, error)
+         && pv_o3de_entries_check (self->entries, error);
+}
+
 static void
 explain_no_entries (const Decoder *self, PvJsonEnd end, GError **error)
 {
@@ -221,6 +230,7 @@ const PvFormat pv_format_o3de = {
   .detect = detect,
   .create = create,
   .feed = feed,
+  .feed_file = feed_file,
   .finish = finish,
   .free = free_decoder,
 };
