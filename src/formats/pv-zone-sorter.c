@@ -6,6 +6,7 @@
 #include "model/pv-error.h"
 
 #define SPANS_PER_CHECK (1 << 16)
+#define EVENTS_PER_BATCH 1024
 
 typedef struct
 {
@@ -16,7 +17,7 @@ typedef struct
 typedef struct
 {
   guint32 track;
-  OpenSpan *open;
+  OpenSpan *open; /* by depth; the first never ends */
   gsize depth;
   gsize capacity;
 } Lane;
@@ -33,15 +34,15 @@ typedef struct
 static inline gint64
 get_innermost_end (const Lane *lane)
 {
-  return lane->depth > 0 ? lane->open[lane->depth - 1].end_ns : G_MAXINT64;
+  return lane->open[lane->depth].end_ns;
 }
 
 static inline void
 close_spans (const PvZoneSorter *self, Lane *lane, gint64 until_ns)
 {
-  while (lane->depth > 0 && get_innermost_end (lane) <= until_ns)
+  while (get_innermost_end (lane) <= until_ns)
     {
-      const OpenSpan *span = &lane->open[--lane->depth];
+      const OpenSpan *span = &lane->open[lane->depth--];
       gboolean has_note = span->tag >= PV_TAG_HAS_NOTE;
       PvNote note;
 
@@ -54,12 +55,12 @@ close_spans (const PvZoneSorter *self, Lane *lane, gint64 until_ns)
 static inline void
 open_span (const PvZoneSorter *self, Lane *lane, const PvListedSpan *span)
 {
-  if (G_UNLIKELY (lane->depth == lane->capacity))
+  if (G_UNLIKELY (lane->depth + 1 == lane->capacity))
     {
-      lane->capacity = MAX (2 * lane->capacity, 4);
+      lane->capacity *= 2;
       lane->open = g_renew (OpenSpan, lane->open, lane->capacity);
     }
-  lane->open[lane->depth++] = (OpenSpan){ span->end_ns, span->tag };
+  lane->open[++lane->depth] = (OpenSpan){ span->end_ns, span->tag };
   pv_builder_begin (self->builder, lane->track, span->start_ns,
                     pv_note_store_get_key (self->notes, span->tag));
 }
@@ -75,9 +76,15 @@ static Lane
 make_lane (const Writer *writer, guint32 number)
 {
   PvTrack track = writer->track;
+  Lane lane = {
+    .track = pv_builder_intern_track (writer->sorter->builder, track.kind, track.owner,
+                                      track.index + number),
+    .open = g_new (OpenSpan, 2),
+    .capacity = 2,
+  };
 
-  return (Lane){ .track = pv_builder_intern_track (writer->sorter->builder, track.kind, track.owner,
-                                                   track.index + number) };
+  lane.open[0] = (OpenSpan){ .end_ns = G_MAXINT64 };
+  return lane;
 }
 
 static gboolean
@@ -137,20 +144,66 @@ check_in (const PvZoneSorter *self, GError **error)
          && pv_builder_check (self->builder, error);
 }
 
+/* Writes a batch of spans that nest and have no notes, and returns the first that is left. Whether
+ * a begin or an end comes next cannot be predicted, so nothing here branches on it. */
+static const PvListedSpan *
+write_batch (PvBuilder *builder, Lane *lane, const PvListedSpan *span, const PvListedSpan *end)
+{
+  gint64 times_ns[EVENTS_PER_BATCH];
+  guint32 codes[EVENTS_PER_BATCH];
+  OpenSpan *top = &lane->open[lane->depth];
+  const OpenSpan *last = &lane->open[lane->capacity - 1];
+  gsize n_events = 0;
+
+  for (; n_events < EVENTS_PER_BATCH && span < end && top < last; n_events++)
+    {
+      gssize begins = span->start_ns < top->end_ns;
+      guint32 if_begins = (guint32) -begins;
+      guint32 tag = (span->tag & if_begins) | (top->tag & ~if_begins);
+
+      if (tag >= PV_TAG_HAS_NOTE || (begins & (span->end_ns > top->end_ns)))
+        break;
+      times_ns[n_events] = MIN (span->start_ns, top->end_ns);
+      codes[n_events] = (tag & if_begins) | (PV_BUILDER_END & ~if_begins);
+      top[1] = (OpenSpan){ span->end_ns, span->tag };
+      top += 2 * begins - 1;
+      span += begins;
+    }
+
+  lane->depth = top - lane->open;
+  if (n_events > 0)
+    pv_builder_add_events (builder, lane->track, times_ns, codes, n_events);
+  return span;
+}
+
+static gboolean
+write_span (Writer *writer, const PvListedSpan *span, GError **error)
+{
+  close_spans (writer->sorter, &writer->main_lane, span->start_ns);
+  if (span->end_ns > get_innermost_end (&writer->main_lane))
+    return write_overlapping (writer, span, error);
+
+  open_span (writer->sorter, &writer->main_lane, span);
+  return TRUE;
+}
+
 static gboolean
 write_spans (Writer *writer, const PvSpanList *list, GError **error)
 {
   PvZoneSorter *self = writer->sorter;
+  const PvListedSpan *end = list->spans + list->length;
 
-  for (const PvListedSpan *span = list->spans; span < list->spans + list->length; span++)
+  for (const PvListedSpan *span = list->spans; span < end;)
     {
-      close_spans (self, &writer->main_lane, span->start_ns);
-      if (G_LIKELY (span->end_ns <= get_innermost_end (&writer->main_lane)))
-        open_span (self, &writer->main_lane, span);
-      else if (!write_overlapping (writer, span, error))
+      const PvListedSpan *first = span;
+      guint64 n_checks = self->n_written / SPANS_PER_CHECK;
+
+      span = write_batch (self->builder, &writer->main_lane, span, end);
+      if (span < end && !write_span (writer, span++, error))
         return FALSE;
 
-      if (++self->n_written % SPANS_PER_CHECK == 0 && !check_in (self, error))
+      self->n_written += span - first;
+      if (self->n_written / SPANS_PER_CHECK != n_checks && !check_in (self, error))
         return FALSE;
     }
   return TRUE;
