@@ -1,5 +1,5 @@
 /* Finds single spans, exactly and unclipped. Each call reads a few chunks at most, about a
- * millisecond each when they are not in memory. */
+ * millisecond each when they are not in memory, so the window calls these on other threads. */
 #pragma once
 
 #include "model/pv-snapshot.h"
@@ -14,6 +14,13 @@ typedef struct
   guint32 key;
   gboolean unclosed;
 } PvPick;
+
+/* Whether both are one span, which may have grown in between. */
+static inline gboolean
+pv_pick_is_same (const PvPick *a, const PvPick *b)
+{
+  return a->track == b->track && a->depth == b->depth && a->start_ns == b->start_ns;
+}
 
 /* The span with start <= TIME_NS < end. */
 gboolean pv_pick_at (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns,

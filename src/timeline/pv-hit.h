@@ -1,4 +1,5 @@
-/* What lies at a point of a scene, and beside a span. These may read a few chunks from the disk. */
+/* What lies at a point of a scene, and beside a span. These may read a few chunks from the disk,
+ * but not for a point in the gutter or the header. */
 #pragma once
 
 #include "timeline/pv-scene.h"

@@ -363,7 +363,7 @@ pv_layout_new (const PvSnapshot *snapshot, const PvArrangement *arrangement)
 {
   g_autoptr (GArray) list = list_candidates (snapshot);
   const Candidate *candidates = (const Candidate *) list->data;
-  PvLayout *self = g_new0 (PvLayout, 1);
+  PvLayout *self = g_atomic_rc_box_new0 (PvLayout);
   guint n_candidates;
 
   self->groups = g_new (PvGroup, 2 * (gsize) list->len);
@@ -385,11 +385,24 @@ pv_layout_new (const PvSnapshot *snapshot, const PvArrangement *arrangement)
   return self;
 }
 
-void
-pv_layout_free (PvLayout *self)
+const PvLayout *
+pv_layout_ref (const PvLayout *self)
 {
+  return g_atomic_rc_box_acquire ((gpointer) self);
+}
+
+static void
+clear_layout (gpointer data)
+{
+  const PvLayout *self = data;
+
   g_free (self->groups);
   g_free (self->lanes);
   g_free (self->hidden);
-  g_free (self);
+}
+
+void
+pv_layout_unref (const PvLayout *self)
+{
+  g_atomic_rc_box_release_full ((gpointer) self, clear_layout);
 }

@@ -58,9 +58,10 @@ typedef struct
 
 /* Costs a sort of the tracks. */
 PvLayout *pv_layout_new (const PvSnapshot *snapshot, const PvArrangement *arrangement);
-void pv_layout_free (PvLayout *self);
+const PvLayout *pv_layout_ref (const PvLayout *self);
+void pv_layout_unref (const PvLayout *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvLayout, pv_layout_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvLayout, pv_layout_unref)
 
 /* How much of the top stays put when PAGE pixels are in view. Some room is left to scroll in. */
 static inline int

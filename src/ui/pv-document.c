@@ -1,5 +1,7 @@
 #include "ui/pv-document.h"
 
+#include "ui/pv-span-lookup.h"
+
 #define DEFAULT_BUDGET_NS 16666667
 #define FOLLOWED_FRAMES 3
 #define ZOOM_MARGIN_DIVISOR 20
@@ -110,17 +112,6 @@ begin_capture (PvDocument *self)
 }
 
 static void
-grow_open_span (PvDocument *self)
-{
-  const PvPick *span = pv_document_get_selected_span (self);
-  PvPick grown;
-
-  if (span != NULL && span->unclosed
-      && pv_pick_at (self->shown, span->track, span->depth, span->start_ns, &grown))
-    pv_document_set_selected_span (self, &grown);
-}
-
-static void
 show_newest (PvDocument *self)
 {
   g_autoptr (PvSnapshot) previous = NULL;
@@ -133,7 +124,7 @@ show_newest (PvDocument *self)
   self->shown = pv_snapshot_ref (self->newest);
   if (previous == NULL || !pv_snapshot_is_same_capture (previous, self->shown))
     begin_capture (self);
-  grow_open_span (self);
+  pv_span_lookup_grow_selection (self);
   follow (self);
   notify (self, PROP_SNAPSHOT);
   g_object_thaw_notify (G_OBJECT (self));

@@ -37,7 +37,7 @@ picture_new (PvSnapshot *snapshot, int scale)
 static inline void
 picture_free (Picture *self)
 {
-  pv_layout_free (self->layout);
+  pv_layout_unref (self->layout);
   pv_labels_free (self->labels);
   cairo_surface_destroy (self->surface);
   g_free (self);

@@ -161,13 +161,13 @@ test_moves (void)
       g_array_insert_val (order, to, id);
 
       pv_arrangement_set_pinned (arrangement, id, TRUE);
-      pv_layout_free (layout);
+      pv_layout_unref (layout);
       layout = pv_layout_new (capture->snapshot, arrangement);
       g_assert_cmpuint (layout->groups[0].id, ==, id);
       g_assert_cmpint (layout->pinned_height, ==, layout->groups[0].height);
 
       pv_arrangement_set_pinned (arrangement, id, FALSE);
-      pv_layout_free (layout);
+      pv_layout_unref (layout);
       layout = pv_layout_new (capture->snapshot, arrangement);
       for (guint i = 0; i < order->len; i++)
         g_assert_cmpuint (layout->groups[i].id, ==, g_array_index (order, guint32, i));

@@ -91,7 +91,7 @@ test_links (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   g_assert_true (
       pv_pick_at (pv_document_get_snapshot (self->document), self->track, 1, 650, &pick));
   pv_document_set_selected_span (self->document, &pick);
-  g_assert_cmpuint (self->scene->selected, ==, pv_flame_find_at (self->scene->flame, 2, 650));
+  PV_WAIT_UNTIL (self->scene->selected == pv_flame_find_at (self->scene->flame, 2, 650));
   g_assert_cmpint (pv_flame_get_node (self->scene->flame, self->scene->selected)->total, ==, 200);
 
   pv_document_set_selected_range (self->document, &(PvRange){ 500, 700 });

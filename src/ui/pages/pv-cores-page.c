@@ -5,6 +5,7 @@
 #include "analysis/pv-schedule.h"
 #include "ui/pages/pv-cores-tables.h"
 #include "ui/pv-runner.h"
+#include "ui/pv-span-lookup.h"
 #include "ui/widgets/pv-empty-pane.h"
 
 #define PV_TYPE_CORES_PAGE (pv_cores_page_get_type ())
@@ -106,14 +107,17 @@ get_current_snapshot (PvCoresPage *self)
              : NULL;
 }
 
+static gboolean
+find_worst_call (PvSnapshot *snapshot, gconstpointer zone, PvPick *call)
+{
+  return pv_preempted_zone_pick_worst (zone, snapshot, call);
+}
+
 static void
 zone_activated_cb (PvCoresPage *self, const PvPreemptedZone *zone)
 {
-  PvSnapshot *snapshot = get_current_snapshot (self);
-  PvPick pick;
-
-  if (snapshot != NULL && pv_preempted_zone_pick_worst (zone, snapshot, &pick))
-    pv_document_reveal_span (self->document, &pick);
+  if (get_current_snapshot (self) != NULL)
+    pv_span_lookup_reveal (self->document, find_worst_call, zone, sizeof *zone);
 }
 
 static gboolean
@@ -123,26 +127,34 @@ keep_first_run (const PvRun *run, gpointer first)
   return FALSE;
 }
 
+typedef struct
+{
+  guint32 thread;
+  PvRange range;
+} RunQuery;
+
+static gboolean
+find_first_run (PvSnapshot *snapshot, gconstpointer input, PvPick *pick)
+{
+  const RunQuery *query = input;
+  guint32 schedule = pv_snapshot_find_track (snapshot, PV_TRACK_SCHEDULE, query->thread, 0);
+  PvRun run = { .core = PV_NONE };
+
+  pv_schedule_visit_runs (snapshot, schedule, query->range, PV_RUNS_FORWARDS, keep_first_run, &run);
+  return run.core != PV_NONE
+         && pv_pick_at (snapshot, pv_snapshot_find_track (snapshot, PV_TRACK_CORE, run.core, 0), 0,
+                        run.end_ns - 1, pick);
+}
+
 /* Goes to the thread's first run in the scope, on its core. */
 static void
 thread_activated_cb (PvCoresPage *self, gconstpointer row)
 {
-  PvSnapshot *snapshot = get_current_snapshot (self);
   g_autoptr (PvScope) scope = pv_document_dup_scope (self->document);
-  PvRun run = { .core = PV_NONE };
-  guint32 schedule;
-  PvPick pick;
+  RunQuery query = { pv_cores_tables_get_thread (row), pv_scope_get_range (scope) };
 
-  if (snapshot == NULL)
-    return;
-  schedule =
-      pv_snapshot_find_track (snapshot, PV_TRACK_SCHEDULE, pv_cores_tables_get_thread (row), 0);
-  pv_schedule_visit_runs (snapshot, schedule, pv_scope_get_range (scope), PV_RUNS_FORWARDS,
-                          keep_first_run, &run);
-  if (run.core != PV_NONE
-      && pv_pick_at (snapshot, pv_snapshot_find_track (snapshot, PV_TRACK_CORE, run.core, 0), 0,
-                     run.end_ns - 1, &pick))
-    pv_document_reveal_span (self->document, &pick);
+  if (get_current_snapshot (self) != NULL)
+    pv_span_lookup_reveal (self->document, find_first_run, &query, sizeof query);
 }
 
 static gpointer

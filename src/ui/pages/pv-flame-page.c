@@ -5,6 +5,7 @@
 #include "analysis/pv-call-tree-views.h"
 #include "analysis/pv-search.h"
 #include "analysis/pv-sums.h"
+#include "ui/pv-lookups.h"
 #include "ui/pv-runner.h"
 #include "ui/widgets/pv-empty-pane.h"
 #include "ui/widgets/pv-flame-controls.h"
@@ -18,6 +19,7 @@ struct _PvFlamePage
 
   PvDocument *document;
   PvRunner *runner;
+  PvLookups *lookups;
   GtkStack *stack;
   PvEmptyPane *empty;
   PvFlameView *view;
@@ -103,14 +105,12 @@ get_scene (PvFlamePage *self)
   return pv_flame_view_get_scene (self->view);
 }
 
-/* The selected zone's own path if the tree has it, or else the heaviest path of the name. */
+/* NODE, the selected zone's own path, if the tree has it, or else the heaviest path of the name. */
 static guint32
-find_chosen_node (PvFlamePage *self, const char *name)
+find_chosen_node (PvFlamePage *self, const char *name, guint32 node)
 {
   const PvFlameScene *scene = get_scene (self);
   const PvCallTree *tree = pv_flame_get_tree (scene->flame);
-  const PvPick *span = pv_document_get_selected_span (self->document);
-  guint32 node = span == NULL ? PV_NONE : pv_call_tree_find_pick (tree, span);
 
   if (node != PV_NONE && pv_call_tree_get_name (tree, node) == name)
     return node;
@@ -131,16 +131,74 @@ shows_capture (PvFlamePage *self)
                                          pv_call_tree_get_snapshot (pv_flame_get_tree (flame)));
 }
 
+/* Finding a zone's path reads its chunk. */
+typedef struct
+{
+  PvFlamePage *page;
+  PvCallTree *tree;
+  PvPick zone;
+  guint32 node;
+} PathLookup;
+
+static void
+find_path (gpointer data)
+{
+  PathLookup *lookup = data;
+
+  lookup->node = pv_call_tree_find_pick (lookup->tree, &lookup->zone);
+}
+
+static void
+select_node (PvFlamePage *self, guint32 path)
+{
+  const char *name = pv_focus_get_name (pv_document_get_focus (self->document));
+
+  self->must_find = FALSE;
+  pv_flame_view_select (self->view, name == NULL ? PV_NONE : find_chosen_node (self, name, path));
+}
+
+static void
+select_path (gpointer data)
+{
+  const PathLookup *lookup = data;
+  PvFlamePage *self = lookup->page;
+  const PvPick *span = pv_document_get_selected_span (self->document);
+
+  /* A newer graph or selection has a lookup of its own. */
+  if (self->must_find && shows_capture (self) && span != NULL
+      && pv_pick_is_same (span, &lookup->zone)
+      && pv_flame_get_tree (get_scene (self)->flame) == lookup->tree)
+    select_node (self, lookup->node);
+}
+
+static void
+free_path_lookup (gpointer data)
+{
+  pv_call_tree_unref (((PathLookup *) data)->tree);
+  g_free (data);
+}
+
 static void
 follow_document (PvFlamePage *self)
 {
+  static const PvLookupClass klass = { find_path, select_path, free_path_lookup };
   const char *name = pv_focus_get_name (pv_document_get_focus (self->document));
+  const PvPick *span = pv_document_get_selected_span (self->document);
+  PathLookup *lookup;
 
   pv_flame_view_set_highlighted_name (self->view, name);
   if (!self->must_find || !gtk_widget_get_mapped (GTK_WIDGET (self)) || !shows_capture (self))
     return;
-  self->must_find = FALSE;
-  pv_flame_view_select (self->view, name == NULL ? PV_NONE : find_chosen_node (self, name));
+  if (name == NULL || span == NULL)
+    {
+      select_node (self, PV_NONE);
+      return;
+    }
+
+  lookup = g_new (PathLookup, 1);
+  *lookup = (PathLookup){ self, pv_call_tree_ref (pv_flame_get_tree (get_scene (self)->flame)),
+                          *span, PV_NONE };
+  pv_lookups_replace (self->lookups, &klass, lookup);
 }
 
 static void
@@ -323,6 +381,7 @@ pv_flame_page_new (PvDocument *document, GtkBox *tools)
   PvFocus *focus = pv_document_get_focus (document);
 
   self->document = g_object_ref (document);
+  self->lookups = pv_lookups_new ();
   add_tools (self, tools);
   self->runner = pv_runner_new (&analysis, document, GTK_WIDGET (self));
   update_input (self);
@@ -340,6 +399,7 @@ pv_flame_page_dispose (GObject *object)
   PvFlamePage *self = PV_FLAME_PAGE (object);
 
   g_clear_object (&self->runner);
+  g_clear_pointer (&self->lookups, pv_lookups_free);
   if (self->document != NULL)
     {
       g_signal_handlers_disconnect_by_data (self->document, self);

@@ -5,6 +5,7 @@
 #include "analysis/pv-stats.h"
 #include "analysis/pv-sums.h"
 #include "ui/pv-runner.h"
+#include "ui/pv-span-lookup.h"
 #include "ui/widgets/pv-data-table.h"
 #include "ui/widgets/pv-empty-pane.h"
 
@@ -277,10 +278,8 @@ row_selected_cb (PvStatsPage *self, const PvStatsRow *row)
 static void
 go_to_slowest (PvStatsPage *self, const PvStatsRow *row)
 {
-  PvPick pick;
-
-  if (row != NULL && shows_this_capture (self) && pv_stats_pick_slowest (self->stats, row, &pick))
-    pv_document_reveal_span (self->document, &pick);
+  if (row != NULL && shows_this_capture (self) && row->slowest.track != PV_NONE)
+    pv_span_lookup_reveal_whole (self->document, &row->slowest);
 }
 
 static void

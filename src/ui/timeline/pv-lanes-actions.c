@@ -2,13 +2,14 @@
 
 #include <glib/gi18n.h>
 
-#include "timeline/pv-hit.h"
+#include "ui/timeline/pv-scene-lookup.h"
 
 struct PvLanesActions
 {
   PvLanesArea *area;
   GSimpleActionGroup *actions;
   GtkWidget *popover;
+  PvLookups *lookups;
   guint32 group;
   PvPick span; /* its track is PV_NONE for none */
 };
@@ -22,8 +23,9 @@ typedef struct
   PvScene scene;
   const PvGroup *group; /* these may be NULL */
   const PvPick *span;
-  PvTrackKind kind; /* of the span's track */
-  guint32 thread;   /* may be PV_NONE */
+  PvTrackKind kind;          /* of the span's track */
+  guint32 thread;            /* may be PV_NONE */
+  const PvPick *destination; /* what the command's `find` found, or NULL */
 } Target;
 
 static gboolean
@@ -81,49 +83,19 @@ copy_name (const Target *target, G_GNUC_UNUSED gboolean variant, gboolean act)
 }
 
 static gboolean
-go_to (const Target *target, const PvPick *span, gboolean act)
+go_to (const Target *target, G_GNUC_UNUSED gboolean variant, gboolean act)
 {
+  const PvPick *span = target->destination;
   PvViewport viewport = pv_scene_get_viewport (&target->scene);
 
-  if (!act)
-    return TRUE;
+  if (!act || span == NULL)
+    return span != NULL;
 
   pv_document_set_following (target->document, FALSE);
   pv_document_set_visible_range (
       target->document, pv_viewport_reveal (&viewport, (PvRange){ span->start_ns, span->end_ns }));
   pv_document_set_selected_span (target->document, span);
   return TRUE;
-}
-
-static gboolean
-jump (const Target *target, gboolean to_thread, gboolean act)
-{
-  PvPick span;
-
-  return target->span != NULL && (target->kind == PV_TRACK_CORE) == to_thread
-         && pv_span_find_counterpart (target->scene.snapshot, target->span, &span)
-         && go_to (target, &span, act);
-}
-
-static gboolean
-step_on_core (const Target *target, gboolean forward, gboolean act)
-{
-  PvPick span;
-
-  return target->span != NULL
-         && pv_span_step_on_core (target->scene.snapshot, target->span,
-                                  forward ? PV_STEP_NEXT : PV_STEP_PREVIOUS, &span)
-         && go_to (target, &span, act);
-}
-
-static gboolean
-step_lane (const Target *target, gboolean below, gboolean act)
-{
-  PvPick span;
-
-  return (target->span != NULL ? pv_scene_step_lane (&target->scene, target->span, below, &span)
-                               : pv_scene_find_first_zone (&target->scene, &span))
-         && go_to (target, &span, act);
 }
 
 static gboolean
@@ -225,6 +197,55 @@ restore (const Target *target, gboolean everything, gboolean act)
   return TRUE;
 }
 
+/* Each finder runs on another thread, and starts from the scene's selected span. */
+
+static gboolean
+find_counterpart (const PvScene *scene, gboolean to_thread, PvPick *to)
+{
+  const PvPick *from = scene->selected_span;
+
+  return from != NULL
+         && (pv_snapshot_get_track (scene->snapshot, from->track)->kind == PV_TRACK_CORE)
+                == to_thread
+         && pv_span_find_counterpart (scene->snapshot, from, to);
+}
+
+static gboolean
+find_on_core (const PvScene *scene, gboolean forward, PvPick *to)
+{
+  return scene->selected_span != NULL
+         && pv_span_step_on_core (scene->snapshot, scene->selected_span,
+                                  forward ? PV_STEP_NEXT : PV_STEP_PREVIOUS, to);
+}
+
+static gboolean
+find_in_lane (const PvScene *scene, gboolean below, PvPick *to)
+{
+  if (scene->selected_span == NULL)
+    return pv_scene_find_first_zone (scene, to);
+  return pv_scene_step_lane (scene, scene->selected_span, below, to);
+}
+
+static gboolean
+find_step (const PvScene *scene, PvStep step, PvPick *to)
+{
+  if (scene->selected_span == NULL)
+    return pv_scene_find_first_zone (scene, to);
+  return pv_span_step (scene->snapshot, scene->selected_span, step, to);
+}
+
+static gboolean
+find_relative (const PvScene *scene, gboolean child, PvPick *to)
+{
+  return find_step (scene, child ? PV_STEP_CHILD : PV_STEP_PARENT, to);
+}
+
+static gboolean
+find_neighbour (const PvScene *scene, gboolean forward, PvPick *to)
+{
+  return find_step (scene, forward ? PV_STEP_NEXT : PV_STEP_PREVIOUS, to);
+}
+
 typedef struct
 {
   const char *name;  /* NULL ends a section of the menu */
@@ -232,45 +253,132 @@ typedef struct
   const char *accel; /* of several with one key, the first that applies is run */
   gboolean (*run) (const Target *target, gboolean variant, gboolean act);
   gboolean variant;
+  gboolean (*find) (const PvScene *scene, gboolean variant, PvPick *to); /* may be NULL */
 } Command;
 
 static const Command commands[] = {
-  { "zoom", N_ ("Zoom to Fit"), NULL, use_range, FALSE },
-  { "select-range", N_ ("Select Its Range"), "r", use_range, TRUE },
-  { "copy-name", N_ ("Copy Name"), "<Control>c", copy_name, FALSE },
-  { "only-thread", N_ ("Analyse Only This Thread"), "t", filter, TRUE },
-  { "all-threads", N_ ("Analyse All Threads"), "t", filter, FALSE },
-  { "lane-above", NULL, "<Control>Up", step_lane, FALSE },
-  { "lane-below", NULL, "<Control>Down", step_lane, TRUE },
+  { "zoom", N_ ("Zoom to Fit"), NULL, use_range, FALSE, NULL },
+  { "select-range", N_ ("Select Its Range"), "r", use_range, TRUE, NULL },
+  { "copy-name", N_ ("Copy Name"), "<Control>c", copy_name, FALSE, NULL },
+  { "only-thread", N_ ("Analyse Only This Thread"), "t", filter, TRUE, NULL },
+  { "all-threads", N_ ("Analyse All Threads"), "t", filter, FALSE, NULL },
+  { "parent", NULL, "Up", go_to, FALSE, find_relative },
+  { "child", NULL, "Down", go_to, TRUE, find_relative },
+  { "previous", NULL, "Left", go_to, FALSE, find_neighbour },
+  { "next", NULL, "Right", go_to, TRUE, find_neighbour },
+  { "lane-above", NULL, "<Control>Up", go_to, FALSE, find_in_lane },
+  { "lane-below", NULL, "<Control>Down", go_to, TRUE, find_in_lane },
   { 0 },
-  { "to-thread", N_ ("Go to Thread"), "j", jump, TRUE },
-  { "to-core", N_ ("Go to Core"), "j", jump, FALSE },
-  { "previous-on-core", N_ ("Previous on This Core"), "comma", step_on_core, FALSE },
-  { "next-on-core", N_ ("Next on This Core"), "period", step_on_core, TRUE },
+  { "to-thread", N_ ("Go to Thread"), "j", go_to, TRUE, find_counterpart },
+  { "to-core", N_ ("Go to Core"), "j", go_to, FALSE, find_counterpart },
+  { "previous-on-core", N_ ("Previous on This Core"), "comma", go_to, FALSE, find_on_core },
+  { "next-on-core", N_ ("Next on This Core"), "period", go_to, TRUE, find_on_core },
   { 0 },
-  { "collapse", N_ ("Collapse"), "c", collapse, TRUE },
-  { "expand", N_ ("Expand"), "c", collapse, FALSE },
-  { "pin", N_ ("Pin to Top"), "p", pin, TRUE },
-  { "unpin", N_ ("Unpin"), "p", pin, FALSE },
-  { "move-up", N_ ("Move Up"), "<Alt>Up", move, FALSE },
-  { "move-down", N_ ("Move Down"), "<Alt>Down", move, TRUE },
-  { "hide", N_ ("Hide"), "h", hide, FALSE },
+  { "collapse", N_ ("Collapse"), "c", collapse, TRUE, NULL },
+  { "expand", N_ ("Expand"), "c", collapse, FALSE, NULL },
+  { "pin", N_ ("Pin to Top"), "p", pin, TRUE, NULL },
+  { "unpin", N_ ("Unpin"), "p", pin, FALSE, NULL },
+  { "move-up", N_ ("Move Up"), "<Alt>Up", move, FALSE, NULL },
+  { "move-down", N_ ("Move Down"), "<Alt>Down", move, TRUE, NULL },
+  { "hide", N_ ("Hide"), "h", hide, FALSE, NULL },
   { 0 },
-  { "collapse-all", N_ ("Collapse All Threads"), NULL, collapse_all, TRUE },
-  { "expand-all", N_ ("Expand All Threads"), NULL, collapse_all, FALSE },
-  { "show-all", N_ ("Show Hidden Lanes"), "<Shift>h", restore, FALSE },
-  { "reset", N_ ("Reset Lanes"), NULL, restore, TRUE },
+  { "collapse-all", N_ ("Collapse All Threads"), NULL, collapse_all, TRUE, NULL },
+  { "expand-all", N_ ("Expand All Threads"), NULL, collapse_all, FALSE, NULL },
+  { "show-all", N_ ("Show Hidden Lanes"), "<Shift>h", restore, FALSE, NULL },
+  { "reset", N_ ("Reset Lanes"), NULL, restore, TRUE, NULL },
   { 0 },
 };
+
+#define N_COMMANDS G_N_ELEMENTS (commands)
+
+/* A bit for each command. */
+typedef guint64 CommandSet;
+
+G_STATIC_ASSERT (N_COMMANDS <= 64);
+
+static gboolean
+has_command (CommandSet set, guint command)
+{
+  return (set >> command & 1) != 0;
+}
+
+/* Where some commands lead. */
+typedef struct
+{
+  PvSceneLookup base;
+  PvLanesActions *actions;
+  CommandSet asked;
+  CommandSet found;
+  PvPick destinations[N_COMMANDS];
+} CommandLookup;
+
+static void
+find_destinations (gpointer data)
+{
+  CommandLookup *lookup = data;
+
+  for (guint i = 0; i < N_COMMANDS; i++)
+    if (has_command (lookup->asked, i) && commands[i].find != NULL
+        && commands[i].find (&lookup->base.scene, commands[i].variant, &lookup->destinations[i]))
+      lookup->found |= (CommandSet) 1 << i;
+}
+
+static gboolean
+run_command (const CommandLookup *lookup, guint command, gboolean act)
+{
+  Target target;
+
+  if (!has_command (lookup->asked, command) || !get_target (lookup->actions, &target)
+      || !pv_snapshot_is_same_capture (target.scene.snapshot, lookup->base.scene.snapshot))
+    return FALSE;
+  if (has_command (lookup->found, command))
+    target.destination = &lookup->destinations[command];
+  return commands[command].run (&target, commands[command].variant, act);
+}
+
+static void
+run_first (gpointer lookup)
+{
+  for (guint i = 0; i < N_COMMANDS; i++)
+    if (run_command (lookup, i, TRUE))
+      return;
+}
+
+static void
+look_up (PvLanesActions *self, const PvLookupClass *klass, CommandSet set, double x, double y)
+{
+  CommandLookup *lookup;
+  Target target;
+
+  if (!get_target (self, &target))
+    return;
+
+  target.scene.selected_span = target.span;
+  lookup = pv_scene_lookup_new (sizeof *lookup, &target.scene, x, y);
+  lookup->actions = self;
+  lookup->asked = set;
+  pv_lookups_add (self->lookups, klass, lookup);
+}
+
+/* Runs the first of SET that applies. */
+static void
+run_commands (PvLanesActions *self, CommandSet set)
+{
+  static const PvLookupClass finding = { find_destinations, run_first, pv_scene_lookup_free };
+  static const PvLookupClass direct = { NULL, run_first, pv_scene_lookup_free };
+  gboolean must_find = FALSE;
+
+  for (guint i = 0; i < N_COMMANDS; i++)
+    must_find |= has_command (set, i) && commands[i].find != NULL;
+  look_up (self, must_find ? &finding : &direct, set, 0, 0);
+}
 
 static void
 on_activate (GAction *action, G_GNUC_UNUSED GVariant *parameter, PvLanesActions *self)
 {
-  Target target;
-
-  for (const Command *each = commands; each < commands + G_N_ELEMENTS (commands); each++)
-    if (g_strcmp0 (each->name, g_action_get_name (action)) == 0 && get_target (self, &target))
-      each->run (&target, each->variant, TRUE);
+  for (guint i = 0; i < N_COMMANDS; i++)
+    if (g_strcmp0 (commands[i].name, g_action_get_name (action)) == 0)
+      run_commands (self, (CommandSet) 1 << i);
   gtk_widget_grab_focus (GTK_WIDGET (self->area));
 }
 
@@ -283,26 +391,34 @@ on_show (G_GNUC_UNUSED GSimpleAction *action, GVariant *group, gpointer area)
   gtk_widget_grab_focus (area);
 }
 
-gboolean
-pv_lanes_actions_handle_key (PvLanesActions *self, guint key, GdkModifierType modifiers)
+static CommandSet
+find_key (guint key, GdkModifierType modifiers)
 {
-  gboolean is_ours = FALSE;
+  CommandSet set = 0;
 
-  for (const Command *each = commands; each < commands + G_N_ELEMENTS (commands); each++)
+  for (guint i = 0; i < N_COMMANDS; i++)
     {
       GdkModifierType its_modifiers;
       guint its_key;
-      Target target;
 
-      if (each->accel == NULL || !gtk_accelerator_parse (each->accel, &its_key, &its_modifiers)
-          || its_key != key || its_modifiers != modifiers)
-        continue;
-
-      is_ours = TRUE;
-      if (get_target (self, &target) && each->run (&target, each->variant, TRUE))
-        break;
+      if (commands[i].accel != NULL
+          && gtk_accelerator_parse (commands[i].accel, &its_key, &its_modifiers) && its_key == key
+          && its_modifiers == modifiers)
+        set |= (CommandSet) 1 << i;
     }
-  return is_ours;
+  return set;
+}
+
+gboolean
+pv_lanes_actions_has_key (guint key, GdkModifierType modifiers)
+{
+  return find_key (key, modifiers) != 0;
+}
+
+void
+pv_lanes_actions_handle_key (PvLanesActions *self, guint key, GdkModifierType modifiers)
+{
+  run_commands (self, find_key (key, modifiers));
 }
 
 static void
@@ -316,30 +432,48 @@ append_item (GMenu *section, const Command *command)
   g_menu_append_item (section, item);
 }
 
-void
-pv_lanes_actions_show_menu (PvLanesActions *self, double x, double y)
+static void
+pop_up_menu (gpointer data)
 {
+  const CommandLookup *lookup = data;
+  GtkWidget *popover = lookup->actions->popover;
   g_autoptr (GMenu) menu = g_menu_new ();
   g_autoptr (GMenu) section = g_menu_new ();
-  Target target;
 
-  if (!get_target (self, &target))
+  if (!gtk_widget_get_mapped (GTK_WIDGET (lookup->actions->area)))
     return;
 
-  for (const Command *each = commands; each < commands + G_N_ELEMENTS (commands); each++)
-    if (each->name == NULL)
+  for (guint i = 0; i < N_COMMANDS; i++)
+    if (commands[i].name == NULL)
       {
         g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
         g_object_unref (section);
         section = g_menu_new ();
       }
-    else if (each->label != NULL && each->run (&target, each->variant, FALSE))
-      append_item (section, each);
+    else if (run_command (lookup, i, FALSE))
+      append_item (section, &commands[i]);
 
-  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->popover), G_MENU_MODEL (menu));
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->popover),
-                               &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->popover));
+  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (popover), G_MENU_MODEL (menu));
+  gtk_popover_set_pointing_to (GTK_POPOVER (popover),
+                               &(GdkRectangle){ (int) lookup->base.x, (int) lookup->base.y, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (popover));
+}
+
+void
+pv_lanes_actions_show_menu (PvLanesActions *self, double x, double y)
+{
+  static const PvLookupClass klass = { find_destinations, pop_up_menu, pv_scene_lookup_free };
+  CommandSet labelled = 0;
+
+  for (guint i = 0; i < N_COMMANDS; i++)
+    labelled |= (CommandSet) (commands[i].label != NULL) << i;
+  look_up (self, &klass, labelled, x, y);
+}
+
+PvLookups *
+pv_lanes_actions_get_lookups (PvLanesActions *self)
+{
+  return self->lookups;
 }
 
 void
@@ -356,6 +490,7 @@ pv_lanes_actions_new (PvLanesArea *area, GtkWidget *host)
   PvLanesActions *self = g_new0 (PvLanesActions, 1);
 
   self->area = area;
+  self->lookups = pv_lookups_new ();
   self->actions = g_simple_action_group_new ();
   pv_lanes_actions_aim (self, PV_NONE, NULL);
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), &show, 1, area);
@@ -381,6 +516,7 @@ pv_lanes_actions_new (PvLanesArea *area, GtkWidget *host)
 void
 pv_lanes_actions_free (PvLanesActions *self)
 {
+  pv_lookups_free (self->lookups);
   gtk_widget_unparent (self->popover);
   g_object_unref (self->actions);
   g_free (self);

@@ -110,7 +110,7 @@ update_adjustment (PvLanesArea *self)
 static void
 update_layout (PvLanesArea *self)
 {
-  g_clear_pointer (&self->layout, pv_layout_free);
+  g_clear_pointer (&self->layout, pv_layout_unref);
   if (self->snapshot != NULL)
     self->layout = pv_layout_new (self->snapshot, self->arrangement);
   update_adjustment (self);
@@ -153,18 +153,12 @@ pv_lanes_area_set_collapsed (PvLanesArea *self, guint32 group, gboolean collapse
   pv_lanes_area_rearrange (self, group);
 }
 
-static gboolean
-is_same_span (const PvPick *a, const PvPick *b)
-{
-  return a->track == b->track && a->depth == b->depth && a->start_ns == b->start_ns;
-}
-
 void
 pv_lanes_area_set_hovered (PvLanesArea *self, const PvPick *span, guint32 thread)
 {
   if (thread == self->hovered_thread
       && (span == NULL ? !self->has_hovered
-                       : self->has_hovered && is_same_span (span, &self->hovered)))
+                       : self->has_hovered && pv_pick_is_same (span, &self->hovered)))
     return;
 
   self->hovered_thread = thread;
@@ -236,7 +230,7 @@ on_selected_span_changed (PvLanesArea *self)
 
   if (span == NULL)
     self->revealed.track = PV_NONE;
-  else if (!is_same_span (span, &self->revealed))
+  else if (!pv_pick_is_same (span, &self->revealed))
     reveal_selected_span (self);
 }
 
@@ -378,23 +372,6 @@ pv_lanes_area_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     self->repaint_source = g_timeout_add_once (REPAINT_MS, repaint, self);
 }
 
-static gboolean
-pv_lanes_area_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard,
-                             GtkTooltip *tooltip)
-{
-  g_autoptr (PvTip) tip = NULL;
-  PvScene scene;
-  PvHit hit;
-
-  if (by_keyboard || !pv_lanes_area_get_scene (PV_LANES_AREA (widget), &scene))
-    return FALSE;
-
-  hit = pv_scene_hit (&scene, x, y);
-  tip = pv_hit_dup_tip (&hit, scene.snapshot);
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 12, y - 8, 24, 24 });
-  return pv_tooltip_show_tip (tooltip, tip);
-}
-
 static void
 pv_lanes_area_size_allocate (GtkWidget *widget, G_GNUC_UNUSED int width, G_GNUC_UNUSED int height,
                              G_GNUC_UNUSED int baseline)
@@ -436,7 +413,6 @@ pv_lanes_area_class_init (PvLanesAreaClass *klass)
   G_OBJECT_CLASS (klass)->dispose = pv_lanes_area_dispose;
   G_OBJECT_CLASS (klass)->finalize = pv_lanes_area_finalize;
   widget_class->snapshot = pv_lanes_area_snapshot;
-  widget_class->query_tooltip = pv_lanes_area_query_tooltip;
   widget_class->size_allocate = pv_lanes_area_size_allocate;
   rearranged_signal = g_signal_new ("rearranged", PV_TYPE_LANES_AREA, G_SIGNAL_RUN_LAST, 0, NULL,
                                     NULL, NULL, G_TYPE_NONE, 0);
@@ -476,7 +452,6 @@ pv_lanes_area_init (PvLanesArea *self)
   gtk_widget_set_size_request (widget, PV_GUTTER_WIDTH + MIN_PLOT_WIDTH,
                                PV_RULER_HEIGHT + PV_FRAME_ROW_HEIGHT + 2 * PV_TITLE_HEIGHT);
   gtk_widget_set_focusable (widget, TRUE);
-  gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Timeline"), -1);
 }

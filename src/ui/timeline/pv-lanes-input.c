@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "timeline/pv-hit.h"
 #include "ui/timeline/pv-backdrop.h"
 #include "ui/timeline/pv-lanes-actions.h"
+#include "ui/timeline/pv-scene-lookup.h"
 
 #define DRAG_THRESHOLD 4
 #define KEY_ZOOM 1.25
@@ -23,6 +23,7 @@ typedef struct
 {
   PvLanesArea *area;
   PvLanesActions *actions;
+  PvLookups *hover_lookups;
   double pointer_x; /* from the gutter's edge; NAN when the pointer is elsewhere */
   double pointer_y;
   DragKind drag;
@@ -34,6 +35,20 @@ typedef struct
   int start_scroll_y;
   guint32 dragged_group;
 } Input;
+
+typedef struct
+{
+  PvSceneLookup base;
+  Input *input;
+  int n_presses;
+} PointerLookup;
+
+typedef struct
+{
+  const Input *input;
+  guint key;
+  GdkModifierType modifiers;
+} KeyPress;
 
 static PvDocument *
 get_document (const Input *self)
@@ -103,21 +118,54 @@ on_scroll (GtkEventControllerScroll *controller, double dx, double dy, Input *se
   return GDK_EVENT_STOP;
 }
 
+static PointerLookup *
+new_pointer_lookup (Input *self, const PvScene *scene, double x, double y, int n_presses)
+{
+  PointerLookup *lookup = pv_scene_lookup_new (sizeof *lookup, scene, x, y);
+
+  lookup->input = self;
+  lookup->n_presses = n_presses;
+  return lookup;
+}
+
+/* FALSE when the lanes have since left the capture that LOOKUP searched. */
+static gboolean
+get_present_scene (const PointerLookup *lookup, PvScene *scene)
+{
+  return pv_lanes_area_get_scene (lookup->input->area, scene)
+         && pv_snapshot_is_same_capture (scene->snapshot, lookup->base.scene.snapshot);
+}
+
+static void
+finish_hover (gpointer data)
+{
+  const PointerLookup *lookup = data;
+  const Input *self = lookup->input;
+  const PvHit *hit = &lookup->base.hit;
+  PvScene scene;
+  gboolean is_in_place;
+
+  if (isnan (self->pointer_x) || self->drag != DRAG_NONE || !get_present_scene (lookup, &scene))
+    return;
+
+  is_in_place = memcmp (&scene.range, &lookup->base.scene.range, sizeof (PvRange)) == 0;
+  pv_lanes_area_set_hovered (self->area,
+                             hit->kind == PV_HIT_SPAN && is_in_place ? &hit->span : NULL,
+                             pv_hit_get_thread (hit));
+}
+
 static void
 on_motion (G_GNUC_UNUSED GtkEventControllerMotion *controller, double x, double y, Input *self)
 {
+  static const PvLookupClass klass = { pv_scene_lookup_find_hit, finish_hover,
+                                       pv_scene_lookup_free };
   gboolean has_moved = x - PV_GUTTER_WIDTH != self->pointer_x || y != self->pointer_y;
   PvScene scene;
-  PvHit hit;
 
   self->pointer_x = x - PV_GUTTER_WIDTH;
   self->pointer_y = y;
-  if (!has_moved || self->drag != DRAG_NONE || !pv_lanes_area_get_scene (self->area, &scene))
-    return;
-
-  hit = pv_scene_hit (&scene, x, y);
-  pv_lanes_area_set_hovered (self->area, hit.kind == PV_HIT_SPAN ? &hit.span : NULL,
-                             pv_hit_get_thread (&hit));
+  if (has_moved && self->drag == DRAG_NONE && pv_lanes_area_get_scene (self->area, &scene))
+    pv_lookups_replace (self->hover_lookups, &klass, new_pointer_lookup (self, &scene, x, y, 0));
 }
 
 static void
@@ -227,61 +275,81 @@ clear_selection (const Input *self)
   pv_focus_set_name (pv_document_get_focus (get_document (self)), NULL);
 }
 
-/* On release, because the same button also pans. */
 static void
-on_secondary_click (G_GNUC_UNUSED GtkGestureClick *gesture, G_GNUC_UNUSED int n_presses, double x,
-                    double y, Input *self)
+finish_secondary_click (gpointer data)
 {
+  const PointerLookup *lookup = data;
+  const Input *self = lookup->input;
+  const PvHit *hit = &lookup->base.hit;
   PvScene scene;
-  PvHit hit;
 
-  if (self->has_moved || !pv_lanes_area_get_scene (self->area, &scene))
+  if (!get_present_scene (lookup, &scene))
     return;
 
-  hit = pv_scene_hit (&scene, x, y);
-  pv_lanes_actions_aim (self->actions, hit.group != NULL ? hit.group->id : PV_NONE,
-                        hit.kind == PV_HIT_SPAN ? &hit.span : NULL);
-  if (hit.kind == PV_HIT_SPAN)
+  pv_lanes_actions_aim (self->actions, hit->group != NULL ? hit->group->id : PV_NONE,
+                        hit->kind == PV_HIT_SPAN ? &hit->span : NULL);
+  if (hit->kind == PV_HIT_SPAN)
     {
       pv_document_set_following (get_document (self), FALSE);
-      pv_document_set_selected_span (get_document (self), &hit.span);
+      pv_document_set_selected_span (get_document (self), &hit->span);
     }
-  pv_lanes_actions_show_menu (self->actions, x, y);
+  pv_lanes_actions_show_menu (self->actions, lookup->base.x, lookup->base.y);
 }
 
 static void
-on_click (G_GNUC_UNUSED GtkGestureClick *gesture, int n_presses, double x, double y, Input *self)
+finish_click (gpointer data)
 {
+  const PointerLookup *lookup = data;
+  const Input *self = lookup->input;
+  const PvHit *hit = &lookup->base.hit;
   PvDocument *document = get_document (self);
+  const PvGroup *group;
   PvScene scene;
   PvRange frame;
-  PvHit hit;
 
-  if (self->has_moved || !pv_lanes_area_get_scene (self->area, &scene))
+  if (!get_present_scene (lookup, &scene))
     return;
 
-  hit = pv_scene_hit (&scene, x, y);
-  switch (hit.kind)
+  switch (hit->kind)
     {
     case PV_HIT_GROUP:
-      pv_lanes_area_set_collapsed (self->area, hit.group->id, !hit.group->collapsed);
+      group = pv_layout_find_group_by_id (scene.layout, hit->group->id);
+      if (group != NULL)
+        pv_lanes_area_set_collapsed (self->area, group->id, !group->collapsed);
       break;
     case PV_HIT_SPAN:
       pv_document_set_following (document, FALSE);
-      pv_document_set_selected_span (document, &hit.span);
-      if (n_presses == 2)
-        pv_document_zoom_to (document, (PvRange){ hit.span.start_ns, hit.span.end_ns });
+      pv_document_set_selected_span (document, &hit->span);
+      if (lookup->n_presses == 2)
+        pv_document_zoom_to (document, (PvRange){ hit->span.start_ns, hit->span.end_ns });
       break;
     case PV_HIT_FRAME:
-      frame = pv_snapshot_get_frame (scene.snapshot, hit.frame);
+      frame = pv_snapshot_get_frame (lookup->base.scene.snapshot, hit->frame);
       pv_document_set_following (document, FALSE);
       pv_document_set_selected_range (document, &frame);
-      if (n_presses == 2)
+      if (lookup->n_presses == 2)
         pv_document_zoom_to (document, frame);
       break;
     default:
       clear_selection (self);
     }
+}
+
+/* On release, because the same buttons also select and pan. */
+static void
+on_click (GtkGestureSingle *gesture, int n_presses, double x, double y, Input *self)
+{
+  static const PvLookupClass primary = { pv_scene_lookup_find_hit, finish_click,
+                                         pv_scene_lookup_free };
+  static const PvLookupClass secondary = { pv_scene_lookup_find_hit, finish_secondary_click,
+                                           pv_scene_lookup_free };
+  PvScene scene;
+
+  if (!self->has_moved && pv_lanes_area_get_scene (self->area, &scene))
+    pv_lookups_add (pv_lanes_actions_get_lookups (self->actions),
+                    gtk_gesture_single_get_button (gesture) == GDK_BUTTON_PRIMARY ? &primary
+                                                                                  : &secondary,
+                    new_pointer_lookup (self, &scene, x, y, n_presses));
 }
 
 static void
@@ -326,21 +394,6 @@ fit (const Input *self, const PvScene *scene)
 }
 
 static void
-step_span (const Input *self, const PvScene *scene, PvStep step)
-{
-  PvViewport viewport = pv_scene_get_viewport (scene);
-  PvPick span;
-
-  if (scene->selected_span != NULL
-          ? pv_span_step (scene->snapshot, scene->selected_span, step, &span)
-          : pv_scene_find_first_zone (scene, &span))
-    {
-      show_range (self, pv_viewport_reveal (&viewport, (PvRange){ span.start_ns, span.end_ns }));
-      pv_document_set_selected_span (get_document (self), &span);
-    }
-}
-
-static void
 step_frame (const Input *self, const PvScene *scene, gboolean forward)
 {
   guint32 frame = pv_frame_step (scene->snapshot, scene->range, forward);
@@ -350,7 +403,7 @@ step_frame (const Input *self, const PvScene *scene, gboolean forward)
 }
 
 static gboolean
-handle_key (const Input *self, const PvScene *scene, guint key)
+move_view (const Input *self, const PvScene *scene, guint key)
 {
   double page = gtk_adjustment_get_page_increment (pv_lanes_area_get_adjustment (self->area));
   double pan_step = KEY_PAN * pv_scene_get_viewport (scene).width;
@@ -373,23 +426,9 @@ handle_key (const Input *self, const PvScene *scene, guint key)
     case GDK_KEY_End:
       scroll_lanes (self, key == GDK_KEY_Home ? -scene->layout->height : scene->layout->height);
       return TRUE;
-    case GDK_KEY_Up:
-    case GDK_KEY_Down:
-      step_span (self, scene, key == GDK_KEY_Up ? PV_STEP_PARENT : PV_STEP_CHILD);
-      return TRUE;
-    case GDK_KEY_Left:
-    case GDK_KEY_Right:
-      step_span (self, scene, key == GDK_KEY_Left ? PV_STEP_PREVIOUS : PV_STEP_NEXT);
-      return TRUE;
     case GDK_KEY_bracketleft:
     case GDK_KEY_bracketright:
       step_frame (self, scene, key == GDK_KEY_bracketright);
-      return TRUE;
-    case GDK_KEY_f:
-      fit (self, scene);
-      return TRUE;
-    case GDK_KEY_Escape:
-      clear_selection (self);
       return TRUE;
     default:
       return FALSE;
@@ -428,9 +467,39 @@ show_menu_for_keys (const Input *self, const PvScene *scene)
 }
 
 static gboolean
+is_menu_key (guint key, GdkModifierType modifiers)
+{
+  return key == GDK_KEY_Menu || (key == GDK_KEY_F10 && modifiers == GDK_SHIFT_MASK);
+}
+
+static void
+act_on_selection (gpointer data)
+{
+  const KeyPress *press = data;
+  const Input *self = press->input;
+  PvScene scene;
+
+  if (!pv_lanes_area_get_scene (self->area, &scene))
+    return;
+
+  aim_keys (self, &scene);
+  if (is_menu_key (press->key, press->modifiers))
+    show_menu_for_keys (self, &scene);
+  else if (press->key == GDK_KEY_f)
+    fit (self, &scene);
+  else if (press->key == GDK_KEY_Escape)
+    clear_selection (self);
+  else
+    pv_lanes_actions_handle_key (self->actions, press->key, press->modifiers);
+}
+
+static gboolean
 on_key (G_GNUC_UNUSED GtkEventControllerKey *controller, guint key, G_GNUC_UNUSED guint code,
         GdkModifierType modifiers, Input *self)
 {
+  static const PvLookupClass klass = { NULL, act_on_selection, g_free };
+  gboolean is_plain;
+  KeyPress press;
   PvScene scene;
 
   if (!pv_lanes_area_get_scene (self->area, &scene))
@@ -438,14 +507,24 @@ on_key (G_GNUC_UNUSED GtkEventControllerKey *controller, guint key, G_GNUC_UNUSE
 
   key = gdk_keyval_to_lower (key);
   modifiers &= GDK_SHIFT_MASK | GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK;
-  aim_keys (self, &scene);
-  if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && modifiers == GDK_SHIFT_MASK))
-    {
-      show_menu_for_keys (self, &scene);
-      return TRUE;
-    }
-  return pv_lanes_actions_handle_key (self->actions, key, modifiers)
-         || ((modifiers & ~GDK_SHIFT_MASK) == 0 && handle_key (self, &scene, key));
+  is_plain = (modifiers & ~GDK_SHIFT_MASK) == 0;
+  if (is_plain && key >= GDK_KEY_Left && key <= GDK_KEY_Down)
+    modifiers = 0;
+  if (!is_menu_key (key, modifiers) && !pv_lanes_actions_has_key (key, modifiers)
+      && !(is_plain && (key == GDK_KEY_f || key == GDK_KEY_Escape)))
+    return is_plain && move_view (self, &scene, key);
+
+  press = (KeyPress){ self, key, modifiers };
+  pv_lookups_add (pv_lanes_actions_get_lookups (self->actions), &klass,
+                  g_memdup2 (&press, sizeof press));
+  return TRUE;
+}
+
+static void
+free_input (gpointer data)
+{
+  pv_lookups_free (((Input *) data)->hover_lookups);
+  g_free (data);
 }
 
 static gpointer
@@ -461,8 +540,10 @@ pv_lanes_input_attach (PvLanesArea *area, PvLanesActions *actions)
   Input *self = g_new (Input, 1);
   gpointer controller;
 
-  *self = (Input){ .area = area, .actions = actions, .pointer_x = NAN };
-  g_object_set_data_full (G_OBJECT (area), "pv-input", self, g_free);
+  *self = (Input){
+    .area = area, .actions = actions, .hover_lookups = pv_lookups_new (), .pointer_x = NAN
+  };
+  g_object_set_data_full (G_OBJECT (area), "pv-input", self, free_input);
 
   controller = add_controller (
       self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
@@ -484,7 +565,7 @@ pv_lanes_input_attach (PvLanesArea *area, PvLanesActions *actions)
 
   controller = add_controller (self, gtk_gesture_click_new ());
   gtk_gesture_single_set_button (controller, GDK_BUTTON_SECONDARY);
-  g_signal_connect (controller, "released", G_CALLBACK (on_secondary_click), self);
+  g_signal_connect (controller, "released", G_CALLBACK (on_click), self);
 
   controller = add_controller (self, gtk_gesture_zoom_new ());
   g_signal_connect (controller, "begin", G_CALLBACK (on_pinch_begin), self);
