@@ -24,6 +24,13 @@ pv_histogram_copy (const PvHistogram *self)
   return copy;
 }
 
+gsize
+pv_histogram_get_bytes (const PvHistogram *self)
+{
+  return self->list_size * sizeof *self->list + self->n_counts * sizeof *self->counts
+         + (self->carries != NULL ? self->n_counts * sizeof *self->carries : 0);
+}
+
 static inline guint64
 get_count (const PvHistogram *self, guint32 index)
 {

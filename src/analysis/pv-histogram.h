@@ -24,6 +24,8 @@ typedef struct
 
 void pv_histogram_clear (PvHistogram *self);
 PvHistogram pv_histogram_copy (const PvHistogram *self);
+/* What it has allocated, which depends on the range of the samples and hardly on their number. */
+gsize pv_histogram_get_bytes (const PvHistogram *self);
 void pv_histogram_merge (PvHistogram *self, const PvHistogram *other);
 
 /* The slow half of pv_histogram_add(). */

@@ -1,5 +1,6 @@
 #include "analysis/pv-stats-ledger.h"
 
+#include "model/pv-budgets.h"
 #include "model/pv-parallel.h"
 
 /* A further worker costs a thread, and calls of its own to merge. */
@@ -9,7 +10,7 @@
 typedef struct
 {
   PvWalker *walker;
-  GArray *entered; /* by group or thread: the guint32 subject of each open zone */
+  GArray *entered; /* by group: the guint32 subject of each open zone */
   guint64 n_closed;
   guint64 n_open;
   guint64 n_seen; /* the track's spans at the last read, in the scope or not */
@@ -24,6 +25,7 @@ struct PvStatsLedger
   GHashTable *with_open; /* subject → PvStatsCalls: `closed` plus its zones that are still open */
   GArray *lanes;         /* Lane, per track of the scope */
   guint32 n_tracks;
+  gsize charged_bytes;
 };
 
 /* What the visitors need, with no array header between them and the data. */
@@ -32,7 +34,7 @@ typedef struct
   const PvSnapshot *snapshot;
   PvStatsCalls *calls;
   const guint32 *of_sites;
-  GArray *entered; /* NULL by name */
+  GArray *entered; /* NULL unless by group */
   guint32 thread;  /* the subject by thread, or PV_NONE */
   guint32 track;
   guint64 n_spans;
@@ -86,6 +88,7 @@ pv_stats_ledger_new (const PvStatsSubjects *subjects)
 void
 pv_stats_ledger_free (PvStatsLedger *self)
 {
+  pv_budgets_refund (self->charged_bytes);
   g_array_unref (self->closed);
   g_hash_table_unref (self->with_open);
   g_array_unref (self->lanes);
@@ -148,10 +151,10 @@ enter_zone (const PvSpan *span, gpointer data)
 
 /* Whether the zone counts as a call of SUBJECT. */
 static inline gboolean
-leave_zone (Pass *pass, guint32 subject)
+leave_zone (Pass *pass, guint32 subject, const PvSpan *span)
 {
   if (pass->entered == NULL)
-    return TRUE;
+    return pass->thread == PV_NONE || span->depth == 0;
   g_array_set_size (pass->entered, pass->entered->len - 1);
   return --pass->calls[subject].n_inside == 0;
 }
@@ -172,7 +175,7 @@ add_zone (Pass *pass, guint32 subject, const PvSpan *span, PvStatsCalls *calls)
 {
   gint64 duration_ns = span->end_ns - span->start_ns;
   gint64 call_ns = G_UNLIKELY (span->calls > 1) ? duration_ns / span->calls : duration_ns;
-  gboolean is_call = leave_zone (pass, subject);
+  gboolean is_call = leave_zone (pass, subject, span);
 
   /* The summaries have the whole zone, and its piece would pass for a short call. */
   if (G_UNLIKELY (span->flags & PV_SPAN_BROKEN)
@@ -203,26 +206,41 @@ add_closed_zone (const PvSpan *span, gpointer data)
   add_zone (pass, subject, span, &pass->calls[subject]);
 }
 
-/* Only by name, where every zone is a call. */
+static inline void
+add_plain_call (PvStatsCalls *calls, const PvPlainSpan *span, guint32 track)
+{
+  if (is_slowest (calls, span->duration_ns, span->start_ns, track))
+    calls->slowest = (PvPick){ .start_ns = span->start_ns,
+                               .end_ns = span->start_ns + span->duration_ns,
+                               .track = track,
+                               .depth = span->depth,
+                               .key = span->key };
+  pv_call_times_add_calls (&calls->times, span->duration_ns, span->self_ns, 1);
+}
+
 static void
-add_plain_zones (const PvPlainSpan *spans, guint32 n_spans, gpointer data)
+add_plain_zones_by_name (const PvPlainSpan *spans, guint32 n_spans, gpointer data)
 {
   Pass *pass = data;
   PvStatsCalls *all = pass->calls;
   const guint32 *of_sites = pass->of_sites;
 
   for (const PvPlainSpan *span = spans; span < spans + n_spans; span++)
-    {
-      PvStatsCalls *calls = &all[of_sites[span->key]];
+    add_plain_call (&all[of_sites[span->key]], span, pass->track);
+  pass->n_spans += n_spans;
+}
 
-      if (is_slowest (calls, span->duration_ns, span->start_ns, pass->track))
-        calls->slowest = (PvPick){ .start_ns = span->start_ns,
-                                   .end_ns = span->start_ns + span->duration_ns,
-                                   .track = pass->track,
-                                   .depth = span->depth,
-                                   .key = span->key };
-      pv_call_times_add_calls (&calls->times, span->duration_ns, span->self_ns, 1);
-    }
+static void
+add_plain_zones_by_thread (const PvPlainSpan *spans, guint32 n_spans, gpointer data)
+{
+  Pass *pass = data;
+  PvStatsCalls *calls = &pass->calls[pass->thread];
+
+  for (const PvPlainSpan *span = spans; span < spans + n_spans; span++)
+    if (span->depth == 0)
+      add_plain_call (calls, span, pass->track);
+    else
+      calls->times.self_ns = pv_add_saturated (calls->times.self_ns, span->self_ns);
   pass->n_spans += n_spans;
 }
 
@@ -256,7 +274,9 @@ add_new_lanes (PvStatsLedger *self)
         continue;
       lane.walker = pv_walker_new (lane.track, pv_scope_get_range (subjects->scope));
       if (subjects->by == PV_STATS_BY_NAME)
-        pv_walker_set_plain_func (lane.walker, add_plain_zones);
+        pv_walker_set_plain_func (lane.walker, add_plain_zones_by_name);
+      else if (subjects->by == PV_STATS_BY_THREAD)
+        pv_walker_set_plain_func (lane.walker, add_plain_zones_by_thread);
       else
         lane.entered = g_array_new (FALSE, FALSE, sizeof (guint32));
       g_array_append_val (self->lanes, lane);
@@ -355,6 +375,19 @@ read_open_zones (PvStatsLedger *self, Lane *lane)
   lane->n_open = pass.n_spans;
 }
 
+/* With very many names the histograms matter to the memory budget. */
+static void
+charge_memory (PvStatsLedger *self)
+{
+  gsize bytes = self->closed->len * sizeof (PvStatsCalls);
+
+  for (guint i = 0; i < self->closed->len; i++)
+    bytes += pv_histogram_get_bytes (&get_closed (self)[i].times.histogram);
+  pv_budgets_refund (self->charged_bytes);
+  pv_budgets_charge (bytes);
+  self->charged_bytes = bytes;
+}
+
 gboolean
 pv_stats_ledger_read (PvStatsLedger *self, GCancellable *cancellable)
 {
@@ -363,6 +396,7 @@ pv_stats_ledger_read (PvStatsLedger *self, GCancellable *cancellable)
   add_new_lanes (self);
   if (!read_closed_zones (self, cancellable))
     return FALSE;
+  charge_memory (self);
   for (guint i = 0; i < self->lanes->len; i++)
     read_open_zones (self, get_lane (self, i));
   return TRUE;
@@ -405,7 +439,7 @@ add_to_total (const PvSpan *span, gpointer data)
   Pass *pass = data;
   guint32 subject = get_subject (pass, span);
 
-  if (leave_zone (pass, subject))
+  if (leave_zone (pass, subject, span))
     pass->totals_ns[subject] =
         pv_add_saturated (pass->totals_ns[subject], span->end_ns - span->start_ns);
 }

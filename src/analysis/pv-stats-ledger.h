@@ -7,7 +7,7 @@
 typedef struct
 {
   PvCallTimes times;
-  guint32 n_inside; /* during a pass by group or thread: its zones that have entered and not left */
+  guint32 n_inside; /* during a pass by group: its zones that have entered and not left */
   PvPick slowest;
 } PvStatsCalls;
 
@@ -27,6 +27,6 @@ gboolean pv_stats_ledger_has_open (const PvStatsLedger *self, guint32 subject);
 /* Adds the threads that have zones to the set THREADS. */
 guint64 pv_stats_ledger_count_zones (const PvStatsLedger *self, GHashTable *threads);
 
-/* Adds each subject's time in RANGE to TOTALS_NS, by group or thread. FALSE when cancelled. */
+/* Adds each subject's time in RANGE to TOTALS_NS, by group. FALSE when cancelled. */
 gboolean pv_stats_ledger_walk_totals (PvStatsLedger *self, PvRange range, gint64 *totals_ns,
                                       GCancellable *cancellable);

@@ -65,7 +65,7 @@ typedef struct
 typedef void (*PvPlainSpansFunc) (const PvPlainSpan *spans, guint32 n_spans, gpointer data);
 
 /* From now on most plain spans go to FUNC instead of the visitor, many at a time and in the order
- * that they would leave. That is several times as fast. */
+ * that they would leave. That is several times as fast. Only for visitors with no `enter`. */
 void pv_walker_set_plain_func (PvWalker *self, PvPlainSpansFunc func);
 
 /* Visits the events that earlier calls have not. SNAPSHOT continues the one before. After a

@@ -56,7 +56,12 @@ test_few_samples_stay_small (void)
 
   for (gint64 i = 0; i < 100; i++)
     pv_histogram_add (&histogram, i * i * i * i, 1);
-  g_assert_cmpuint ((histogram.list_size + histogram.n_counts) * sizeof (guint16), <=, 256);
+  g_assert_cmpuint (pv_histogram_get_bytes (&histogram), <=, 256);
+  /* Ten octaves. */
+  pv_histogram_clear (&histogram);
+  for (gint64 i = 0; i < 1000000; i++)
+    pv_histogram_add (&histogram, 1024 + i, 1);
+  g_assert_cmpuint (pv_histogram_get_bytes (&histogram), <=, 1280);
   pv_histogram_clear (&histogram);
 }
 
