@@ -39,6 +39,10 @@ describe_gaps (PvGapKind kind, gulong n_gaps, gulong n_events)
     return g_strdup_printf (ngettext ("%s part of the file cannot be read",
                                       "%s parts of the file cannot be read", n_gaps),
                             gaps);
+  if (kind == PV_GAP_LET_GO)
+    return g_strdup (
+        _ ("The oldest zones were let go to stay within the disk budget. Every frame's "
+           "time, the totals and the zones around the worst frames are kept"));
   if (kind == PV_GAP_NOT_RECEIVED)
     return g_strdup_printf (ngettext ("%s stretch of the run was not received",
                                       "%s stretches of the run were not received", n_gaps),

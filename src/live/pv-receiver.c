@@ -126,6 +126,8 @@ pv_receiver_new (const PvAddress *address, const PvConnectionOptions *options, G
   self->builder = options->output_path != NULL
                       ? pv_builder_new_for_path (options->output_path, error)
                       : pv_builder_new ();
+  if (options->output_path == NULL)
+    pv_builder_keep_to_disk_budget (self->builder);
   return self->builder != NULL ? g_steal_pointer (&self) : NULL;
 }
 

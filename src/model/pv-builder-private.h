@@ -5,6 +5,7 @@
 #include "model/pv-builder.h"
 #include "model/pv-catalog.h"
 #include "model/pv-track-writer.h"
+#include "model/pv-trimmer.h"
 
 struct PvBuilder
 {
@@ -24,6 +25,7 @@ struct PvBuilder
   guint32 frame_zone_track; /* or PV_NONE */
 
   GArray *pending_runs;
+  PvTrimmer *trimmer; /* NULL when everything is kept */
 };
 
 static inline gint64

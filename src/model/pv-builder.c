@@ -48,6 +48,7 @@ pv_builder_free (PvBuilder *self)
   g_hash_table_unref (self->ids);
   g_ptr_array_unref (self->writers);
   pv_catalog_clear (&self->catalog);
+  g_clear_pointer (&self->trimmer, pv_trimmer_free);
   pv_store_unref (self->store);
   g_free (self);
 }
@@ -56,6 +57,13 @@ void
 pv_builder_set_chunk_size (PvBuilder *self, guint32 n_spans)
 {
   self->chunk_events = 2 * CLAMP (n_spans, 1, PV_MAX_CHUNK_EVENTS / 4);
+}
+
+void
+pv_builder_keep_to_disk_budget (PvBuilder *self)
+{
+  if (self->trimmer == NULL)
+    self->trimmer = pv_trimmer_new ();
 }
 
 void
@@ -187,6 +195,7 @@ PvSnapshot *
 pv_builder_publish (PvBuilder *self)
 {
   GPtrArray *tracks = g_ptr_array_new_full (self->writers->len, pv_track_state_unref);
+  PvSnapshot *snapshot;
 
   write_leaves (self, 0);
   write_journal_if_behind (self);
@@ -196,7 +205,10 @@ pv_builder_publish (PvBuilder *self)
       g_ptr_array_add (tracks, pv_track_writer_publish (self->writers->pdata[track]));
     }
   update_extent (self);
-  return pv_snapshot_new (self->store, pv_catalog_share (&self->catalog), tracks);
+  snapshot = pv_snapshot_new (self->store, pv_catalog_share (&self->catalog), tracks);
+  if (self->trimmer != NULL && pv_trimmer_is_due (self->trimmer, snapshot))
+    pv_trimmer_trim (self->trimmer, snapshot);
+  return snapshot;
 }
 
 static void

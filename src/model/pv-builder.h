@@ -22,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvBuilder, pv_builder_free)
 /* Smaller chunks than the default let tests reach chunk boundaries with few spans. */
 void pv_builder_set_chunk_size (PvBuilder *self, guint32 n_spans);
 
+/* For a live run in a spool: publishing lets go of the oldest detail past the disk budget. */
+void pv_builder_keep_to_disk_budget (PvBuilder *self);
+
 /* FALSE once a limit was passed, or the file of pv_builder_new_for_path() could not be written. */
 gboolean pv_builder_check (const PvBuilder *self, GError **error);
 

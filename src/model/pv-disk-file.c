@@ -4,9 +4,14 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <linux/magic.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/vfs.h>
 #include <unistd.h>
+
+/* Unlike /tmp, it outlives a restart, and so is on a disk. */
+#define SECOND_SPOOL_FOLDER "/var/tmp"
+#define PUNCH (FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE)
 
 static void
 fail (PvDiskFile *self, int code)
@@ -18,16 +23,41 @@ fail (PvDiskFile *self, int code)
                  _ ("Cannot write “%s”: %s"), name, g_strerror (code));
 }
 
+static int
+open_nameless (const char *folder)
+{
+  g_autofree char *path = g_build_filename (folder, "profviewer-spool-XXXXXX", NULL);
+  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
+
+  if (fd >= 0)
+    g_unlink (path);
+  return fd;
+}
+
+static gboolean
+is_memory_backed (const char *folder)
+{
+  struct statfs system;
+
+  return statfs (folder, &system) == 0
+         && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
+}
+
 void
 pv_disk_file_init_spool (PvDiskFile *self)
 {
   g_autofree char *folder = g_build_filename (g_get_user_cache_dir (), "profviewer", NULL);
-  g_autofree char *path = g_build_filename (folder, "spool-XXXXXX", NULL);
 
   g_mkdir_with_parents (folder, 0700);
-  self->fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
-  if (self->fd >= 0)
-    g_unlink (path);
+  self->fd = -1;
+  if (is_memory_backed (folder) && !is_memory_backed (SECOND_SPOOL_FOLDER))
+    self->fd = open_nameless (SECOND_SPOOL_FOLDER);
+  if (self->fd < 0)
+    {
+      self->fd = open_nameless (folder);
+      self->is_memory_backed = is_memory_backed (folder);
+    }
+  self->can_punch = self->fd < 0 || fallocate (self->fd, PUNCH, 0, PV_PAGE_BYTES) == 0;
 }
 
 gboolean
@@ -76,8 +106,7 @@ pv_disk_file_clear (PvDiskFile *self)
   if (self->temporary_path != NULL)
     g_unlink (self->temporary_path);
   if (self->overflow != NULL)
-    g_string_free (self->overflow, TRUE);
-  g_mutex_clear (&self->overflow_lock);
+    pv_overflow_free (self->overflow);
   g_clear_error (&self->error);
   g_free (self->temporary_path);
   g_free (self->path);
@@ -110,11 +139,9 @@ pv_disk_file_append (PvDiskFile *self, gconstpointer data, gsize length)
     self->size_on_disk += length;
   else
     {
-      g_mutex_lock (&self->overflow_lock);
       if (self->overflow == NULL)
-        self->overflow = g_string_new (NULL);
-      g_string_append_len (self->overflow, data, (gssize) length);
-      g_mutex_unlock (&self->overflow_lock);
+        self->overflow = pv_overflow_new ();
+      pv_overflow_write (self->overflow, offset, data, length);
     }
   self->size += length;
   return offset;
@@ -130,11 +157,43 @@ pv_disk_file_read (PvDiskFile *self, guint64 offset, gpointer data, gsize length
     return FALSE;
   if (offset < size_on_disk)
     return TEMP_FAILURE_RETRY (pread (self->fd, data, length, (off_t) offset)) == (ssize_t) length;
+  return pv_overflow_read (self->overflow, offset, data, length);
+}
 
-  g_mutex_lock (&self->overflow_lock);
-  memcpy (data, self->overflow->str + (offset - size_on_disk), length);
-  g_mutex_unlock (&self->overflow_lock);
-  return TRUE;
+void
+pv_disk_file_overwrite (PvDiskFile *self, guint64 offset, gconstpointer data, gsize length)
+{
+  if (offset + length <= self->size_on_disk)
+    write_all (self, offset, data, length);
+}
+
+void
+pv_disk_file_punch (PvDiskFile *self, guint64 start, guint64 end)
+{
+  guint64 size_on_disk = self->size_on_disk;
+
+  if (start < MIN (end, size_on_disk)
+      && TEMP_FAILURE_RETRY (fallocate (self->fd, PUNCH, (off_t) start, (off_t) (end - start)))
+             != 0)
+    fail (self, errno);
+  if (self->overflow != NULL)
+    pv_overflow_drop (self->overflow, MAX (start, size_on_disk / PV_PAGE_BYTES * PV_PAGE_BYTES),
+                      end);
+}
+
+guint64
+pv_disk_file_get_disk_use (const PvDiskFile *self)
+{
+  struct stat status;
+
+  return fstat (self->fd, &status) == 0 ? (guint64) status.st_blocks * S_BLKSIZE : 0;
+}
+
+guint64
+pv_disk_file_get_memory_use (const PvDiskFile *self)
+{
+  return (self->overflow != NULL ? pv_overflow_get_size (self->overflow) : 0)
+         + (self->is_memory_backed ? pv_disk_file_get_disk_use (self) : 0);
 }
 
 void

@@ -4,6 +4,8 @@
 #include <gio/gio.h>
 #include <stdatomic.h>
 
+#include "model/pv-overflow.h"
+
 typedef struct
 {
   int fd;
@@ -12,8 +14,9 @@ typedef struct
   GError *error;        /* the first failure */
   _Atomic guint64 size;
   _Atomic guint64 size_on_disk;
-  GMutex overflow_lock;
-  GString *overflow; /* the bytes from size_on_disk on */
+  PvOverflow *_Atomic overflow; /* the bytes from size_on_disk on */
+  gboolean can_punch;           /* a spool whose file system gives holes back */
+  gboolean is_memory_backed;    /* a spool for which no folder on a disk was found */
 } PvDiskFile;
 
 /* Each takes a zeroed file, which needs pv_disk_file_clear() even after a failure. */
@@ -25,5 +28,11 @@ void pv_disk_file_clear (PvDiskFile *self);
 /* Returns where the bytes went. A read may not span two appends. */
 guint64 pv_disk_file_append (PvDiskFile *self, gconstpointer data, gsize length);
 gboolean pv_disk_file_read (PvDiskFile *self, guint64 offset, gpointer data, gsize length);
+/* For a spool. Overwriting is for bytes on the disk that no other thread reads, and a hole starts
+ * and ends on multiples of PV_PAGE_BYTES. */
+void pv_disk_file_overwrite (PvDiskFile *self, guint64 offset, gconstpointer data, gsize length);
+void pv_disk_file_punch (PvDiskFile *self, guint64 start, guint64 end);
+guint64 pv_disk_file_get_memory_use (const PvDiskFile *self);
+guint64 pv_disk_file_get_disk_use (const PvDiskFile *self);
 void pv_disk_file_sync (PvDiskFile *self);
 void pv_disk_file_put_in_place (PvDiskFile *self);

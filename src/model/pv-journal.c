@@ -26,15 +26,27 @@ pv_journal_append (PvStore *store, PvCatalog *catalog, const PvRootChange *chang
   write_block (store, PV_BLOCK_CATALOG, catalog, changes, n_changes);
 }
 
-void
-pv_journal_close (PvStore *store, PvCatalog *catalog, const GPtrArray *roots)
+static guint64
+write_all (PvStore *store, PvBlockKind kind, PvCatalog *catalog, const GPtrArray *roots)
 {
   g_autofree PvRootChange *changes = g_new (PvRootChange, roots->len + 1);
 
   for (guint32 track = 0; track < roots->len; track++)
     changes[track] = (PvRootChange){ track, 0, roots->pdata[track] };
   pv_catalog_mark_changed (catalog);
-  pv_store_close (store, write_block (store, PV_BLOCK_INDEX, catalog, changes, roots->len));
+  return write_block (store, kind, catalog, changes, roots->len);
+}
+
+void
+pv_journal_append_all (PvStore *store, PvCatalog *catalog, const GPtrArray *roots)
+{
+  write_all (store, PV_BLOCK_CATALOG, catalog, roots);
+}
+
+void
+pv_journal_close (PvStore *store, PvCatalog *catalog, const GPtrArray *roots)
+{
+  pv_store_close (store, write_all (store, PV_BLOCK_INDEX, catalog, roots));
 }
 
 /* A chunk takes the place of the roots whose events it covers. */

@@ -19,7 +19,9 @@ typedef struct
 
 void pv_journal_append (PvStore *store, PvCatalog *catalog, const PvRootChange *changes,
                         guint32 n_changes);
-/* Writes the index and the trailer. ROOTS has a GArray of PvChunk for each track. */
+/* A catalog block that needs none before it. ROOTS has a GArray of PvChunk for each track. */
+void pv_journal_append_all (PvStore *store, PvCatalog *catalog, const GPtrArray *roots);
+/* The same as the index, and then the trailer. */
 void pv_journal_close (PvStore *store, PvCatalog *catalog, const GPtrArray *roots);
 
 /* Applies the block to CATALOG and ROOTS. FALSE when it is damaged. */

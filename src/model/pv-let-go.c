@@ -31,13 +31,13 @@ pv_let_go_unref (PvLetGo *self)
   g_atomic_rc_box_release_full (self, clear_let_go);
 }
 
-static int
-compare_to_place (gconstpointer offset, gconstpointer place)
+int
+pv_block_place_compare (gconstpointer a, gconstpointer b)
 {
-  guint64 wanted = *(const guint64 *) offset;
-  guint64 found = ((const PvBlockPlace *) place)->offset;
+  guint64 first = ((const PvBlockPlace *) a)->offset;
+  guint64 other = ((const PvBlockPlace *) b)->offset;
 
-  return (wanted > found) - (wanted < found);
+  return (first > other) - (first < other);
 }
 
 const PvBlockPlace *
@@ -45,7 +45,8 @@ pv_let_go_find_kept (const PvLetGo *self, guint64 offset)
 {
   guint index;
 
-  if (!g_array_binary_search (self->kept, &(PvBlockPlace){ offset, 0 }, compare_to_place, &index))
+  if (!g_array_binary_search (self->kept, &(PvBlockPlace){ offset, 0 }, pv_block_place_compare,
+                              &index))
     return NULL;
   return &g_array_index (self->kept, PvBlockPlace, index);
 }

@@ -11,6 +11,8 @@ typedef struct
   guint64 size; /* with its header */
 } PvBlockPlace;
 
+int pv_block_place_compare (gconstpointer a, gconstpointer b);
+
 typedef struct
 {
   guint64 horizon;   /* blocks that start before this offset are gone... */

@@ -14,10 +14,9 @@ pv_pvcap_has_magic (const guint8 *head, gsize length)
 }
 
 static gboolean
-scan (PvStore *store, PvCatalog *catalog, GPtrArray *roots, PvProgressFunc progress, gpointer data,
-      GCancellable *cancellable, GError **error)
+scan (PvStore *store, guint64 offset, PvCatalog *catalog, GPtrArray *roots, PvProgressFunc progress,
+      gpointer data, GCancellable *cancellable, GError **error)
 {
-  guint64 offset = PV_STORE_HEADER_SIZE;
   guint64 end = offset;
   guint32 n_applied = 0;
   gboolean is_finished = FALSE;
@@ -113,12 +112,14 @@ pv_pvcap_open (int fd, PvProgressFunc progress, gpointer data, GCancellable *can
   g_autoptr (PvStore) store = pv_store_open (fd, error);
   g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   g_auto (PvCatalog) catalog;
+  guint64 first_block;
 
   pv_catalog_init (&catalog);
   if (store == NULL)
     return NULL;
+  first_block = pv_store_load_let_go (store);
   if (!pv_journal_apply (store, pv_store_find_index (store), PV_BLOCK_INDEX, &catalog, roots)
-      && !scan (store, &catalog, roots, progress, data, cancellable, error))
+      && !scan (store, first_block, &catalog, roots, progress, data, cancellable, error))
     return NULL;
   return assemble (store, &catalog, roots);
 }

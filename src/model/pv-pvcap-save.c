@@ -23,6 +23,8 @@ typedef struct
 static guint64
 copy_block (Saver *saver, guint64 offset)
 {
+  if (pv_store_is_let_go (saver->reader.store, offset))
+    return PV_OFFSET_LET_GO;
   return offset != 0 ? pv_store_copy_block (saver->store, saver->reader.store, offset) : 0;
 }
 
@@ -81,7 +83,7 @@ copy_chunks (Saver *saver, const PvChunk *chunks, guint32 n_chunks)
           saver->store, saver->catalog,
           &(PvRootChange){ saver->reader.track, saver->roots->len - 1, saver->roots }, 1);
 
-      saver->n_spans_done += chunk.level == 0 ? chunk.n_spans : 0;
+      saver->n_spans_done += chunk.level == 0 || chunk.body == PV_OFFSET_LET_GO ? chunk.n_spans : 0;
       if (saver->progress != NULL)
         saver->progress ((double) saver->n_spans_done / (double) MAX (saver->n_spans, 1),
                          saver->data);
@@ -119,6 +121,18 @@ copy_tracks (Saver *saver, PvSnapshot *snapshot)
   return TRUE;
 }
 
+/* The file has as ordinary rows the gaps that a spool keeps apart. */
+static void
+add_let_go_gaps (PvCatalog *catalog, const PvSnapshot *snapshot)
+{
+  PvTable *table = &catalog->tables[PV_TABLE_GAPS];
+  guint32 n_gaps;
+  const PvGap *gaps = pv_snapshot_get_gaps (snapshot, &n_gaps);
+
+  while (table->length < n_gaps)
+    pv_table_append (table, &gaps[table->length]);
+}
+
 gboolean
 pv_pvcap_save (PvSnapshot *snapshot, const char *path, PvProgressFunc progress, gpointer data,
                GCancellable *cancellable, GError **error)
@@ -131,11 +145,16 @@ pv_pvcap_save (PvSnapshot *snapshot, const char *path, PvProgressFunc progress, 
                   .data = data,
                   .cancellable = cancellable,
                   .error = error };
+  gboolean is_copied;
 
   if (store == NULL)
     return FALSE;
   pv_catalog_mark_changed (&catalog);
-  if (!copy_tracks (&saver, snapshot))
+  pv_store_put_off_trims (snapshot->store);
+  add_let_go_gaps (&catalog, snapshot);
+  is_copied = copy_tracks (&saver, snapshot);
+  pv_store_allow_trims (snapshot->store);
+  if (!is_copied)
     return FALSE;
   pv_store_put_in_place (store);
   return pv_store_check (store, error);

@@ -14,6 +14,6 @@ PvSnapshot *pv_pvcap_open (int fd, PvProgressFunc progress, gpointer data,
                            GCancellable *cancellable, GError **error);
 
 /* Copies the sealed chunks as they are. The file at PATH, which may be the one that SNAPSHOT
- * reads, is replaced only once the new one is whole. */
+ * reads, is replaced only once the new one is whole. A live spool lets nothing go meanwhile. */
 gboolean pv_pvcap_save (PvSnapshot *snapshot, const char *path, PvProgressFunc progress,
                         gpointer data, GCancellable *cancellable, GError **error);

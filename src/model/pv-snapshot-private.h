@@ -2,6 +2,7 @@
 
 #include "model/pv-catalog.h"
 #include "model/pv-chunk-reader.h"
+#include "model/pv-gap-list.h"
 #include "model/pv-snapshot.h"
 
 struct PvSnapshot
@@ -9,6 +10,7 @@ struct PvSnapshot
   PvStore *store;
   PvCatalog catalog;
   GPtrArray *tracks; /* PvTrackState */
+  PvGapList *gaps;
 };
 
 /* Takes CATALOG and TRACKS over. */

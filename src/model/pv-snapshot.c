@@ -10,7 +10,8 @@ pv_snapshot_new (PvStore *store, PvCatalog catalog, GPtrArray *tracks)
 {
   PvSnapshot *self = g_atomic_rc_box_new (PvSnapshot);
 
-  *self = (PvSnapshot){ pv_store_ref (store), catalog, tracks };
+  *self = (PvSnapshot){ pv_store_ref (store), catalog, tracks, pv_gap_list_new () };
+  pv_store_hold_tracks (store, self, tracks);
   return self;
 }
 
@@ -25,6 +26,8 @@ clear_snapshot (gpointer data)
 {
   PvSnapshot *self = data;
 
+  pv_store_release_tracks (self->store, self);
+  pv_gap_list_free (self->gaps);
   g_ptr_array_unref (self->tracks);
   pv_catalog_clear (&self->catalog);
   pv_store_unref (self->store);
@@ -266,7 +269,12 @@ pv_snapshot_new_with_frames (PvSnapshot *self, const gint64 *bounds_ns, guint32 
 const PvGap *
 pv_snapshot_get_gaps (const PvSnapshot *self, guint32 *n_gaps)
 {
-  return get_rows (self, PV_TABLE_GAPS, n_gaps);
+  g_autoptr (PvLetGo) let_go = pv_store_ref_let_go (self->store);
+  const PvGap *recorded = get_rows (self, PV_TABLE_GAPS, n_gaps);
+
+  if (let_go == NULL)
+    return recorded;
+  return pv_gap_list_join (self->gaps, recorded, n_gaps, let_go, pv_snapshot_get_range (self));
 }
 
 gboolean

@@ -1,15 +1,16 @@
-#include "model/pv-store.h"
+#include "model/pv-store-private.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <string.h>
 #include <zstd.h>
 
+#include "model/pv-budgets.h"
 #include "model/pv-cache.h"
-#include "model/pv-disk-file.h"
 #include "model/pv-error.h"
 
 #define MAJOR_VERSION 1
-#define MINOR_VERSION 1
+#define MINOR_VERSION 2
 #define BLOCK_MARK "PVBK"
 #define RECENT_BYTES (8 << 20)
 #define SEARCH_WINDOW 65536
@@ -31,25 +32,14 @@ typedef struct
   guint32 check;
 } BlockHeader;
 
+/* The trailer and the anchor. */
 typedef struct
 {
   BlockHeader header;
-  guint64 index_offset;
-} Trailer;
+  guint64 offset;
+} Pointer;
 
-G_STATIC_ASSERT (sizeof (FileHeader) == PV_STORE_HEADER_SIZE && sizeof (Trailer) == 24);
-
-struct PvStore
-{
-  guint64 id;
-  PvDiskFile file;
-  atomic_bool is_growing;
-  GMutex damage_lock;
-  GHashTable *damaged_offsets;
-  _Atomic guint64 horizon; /* that of let_go, so that newer blocks need no lock */
-  GMutex let_go_lock;
-  PvLetGo *let_go;
-};
+G_STATIC_ASSERT (sizeof (FileHeader) == PV_STORE_HEADER_SIZE && sizeof (Pointer) == 24);
 
 static void
 free_compressor (gpointer context)
@@ -66,6 +56,20 @@ free_decompressor (gpointer context)
 static GPrivate compressor = G_PRIVATE_INIT (free_compressor);
 static GPrivate decompressor = G_PRIVATE_INIT (free_decompressor);
 
+/* The zstd frame has the content's checksum. This one keeps a scan from trusting a bad size. */
+static BlockHeader
+make_header (guint32 kind, guint32 size)
+{
+  return (BlockHeader){ BLOCK_MARK, GUINT32_TO_LE (kind), GUINT32_TO_LE (size),
+                        GUINT32_TO_LE (~(kind * 0x9E3779B1U + size)) };
+}
+
+static Pointer
+make_pointer (PvBlockKind kind, guint64 offset)
+{
+  return (Pointer){ make_header (kind, sizeof offset), GUINT64_TO_LE (offset) };
+}
+
 static PvStore *
 allocate (void)
 {
@@ -74,6 +78,7 @@ allocate (void)
 
   self->id = ++last_id;
   self->damaged_offsets = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  self->held_tracks = g_hash_table_new (NULL, NULL);
   return self;
 }
 
@@ -92,9 +97,12 @@ PvStore *
 pv_store_new_spool (void)
 {
   PvStore *self = allocate ();
+  Pointer anchor = make_pointer (PV_BLOCK_ANCHOR, 0);
 
   pv_disk_file_init_spool (&self->file);
-  return start_file (self);
+  start_file (self);
+  pv_disk_file_append (&self->file, &anchor, sizeof anchor);
+  return self;
 }
 
 PvStore *
@@ -145,6 +153,9 @@ clear_store (gpointer data)
   g_mutex_clear (&self->damage_lock);
   g_clear_pointer (&self->let_go, pv_let_go_unref);
   g_mutex_clear (&self->let_go_lock);
+  g_rw_lock_clear (&self->trim_lock);
+  g_mutex_clear (&self->held_lock);
+  g_hash_table_unref (self->held_tracks);
 }
 
 void
@@ -163,14 +174,6 @@ guint64
 pv_store_get_size (const PvStore *self)
 {
   return self->file.size;
-}
-
-/* The zstd frame has the content's checksum. This one keeps a scan from trusting a bad size. */
-static BlockHeader
-make_header (guint32 kind, guint32 size)
-{
-  return (BlockHeader){ BLOCK_MARK, GUINT32_TO_LE (kind), GUINT32_TO_LE (size),
-                        GUINT32_TO_LE (~(kind * 0x9E3779B1U + size)) };
 }
 
 static gboolean
@@ -274,8 +277,7 @@ pv_store_copy_block (PvStore *self, PvStore *from, guint64 offset)
 void
 pv_store_close (PvStore *self, guint64 index_offset)
 {
-  Trailer trailer = { make_header (PV_BLOCK_TRAILER, sizeof (guint64)),
-                      GUINT64_TO_LE (index_offset) };
+  Pointer trailer = make_pointer (PV_BLOCK_TRAILER, index_offset);
 
   pv_disk_file_append (&self->file, &trailer, sizeof trailer);
   pv_disk_file_sync (&self->file);
@@ -291,10 +293,46 @@ pv_store_put_in_place (PvStore *self)
 gboolean
 pv_store_check (const PvStore *self, GError **error)
 {
-  if (self->file.error == NULL || self->file.path == NULL)
+  const PvOverflow *overflow = self->file.overflow;
+
+  if (self->file.path != NULL && self->file.error != NULL)
+    g_propagate_error (error, g_error_copy (self->file.error));
+  else if (overflow != NULL
+           && pv_overflow_get_size (overflow) > PV_CACHE_SHARE (pv_budgets_get_memory ()))
+    g_set_error_literal (
+        error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
+        _ ("The cache folder cannot be written to, and the capture does not fit in "
+           "the memory budget. Free some disk space, or raise the budget"));
+  else
     return TRUE;
-  g_propagate_error (error, g_error_copy (self->file.error));
   return FALSE;
+}
+
+guint64
+pv_store_get_disk_use (const PvStore *self)
+{
+  return pv_disk_file_get_disk_use (&self->file);
+}
+
+guint64
+pv_store_get_memory_use (const PvStore *self)
+{
+  return pv_disk_file_get_memory_use (&self->file);
+}
+
+int
+pv_store_dup_fd (const PvStore *self)
+{
+  return fcntl (self->file.fd, F_DUPFD_CLOEXEC, 0);
+}
+
+guint64
+pv_store_measure_block (PvStore *self, guint64 offset)
+{
+  PvBlockKind kind;
+  guint32 size;
+
+  return read_header (self, offset, &kind, &size) ? sizeof (BlockHeader) + size : 1;
 }
 
 GBytes *
@@ -320,16 +358,36 @@ pv_store_read (PvStore *self, guint64 offset, PvBlockKind kind)
   return g_bytes_new_take (g_steal_pointer (&content), length);
 }
 
+static guint64
+read_pointer (PvStore *self, guint64 offset, PvBlockKind kind)
+{
+  BlockHeader expected = make_header (kind, sizeof (guint64));
+  Pointer pointer;
+
+  if (!pv_disk_file_read (&self->file, offset, &pointer, sizeof pointer)
+      || memcmp (&pointer.header, &expected, sizeof expected) != 0)
+    return 0;
+  return GUINT64_FROM_LE (pointer.offset);
+}
+
 guint64
 pv_store_find_index (PvStore *self)
 {
-  BlockHeader expected = make_header (PV_BLOCK_TRAILER, sizeof (guint64));
-  Trailer trailer;
+  return read_pointer (self, self->file.size - sizeof (Pointer), PV_BLOCK_TRAILER);
+}
 
-  if (!pv_disk_file_read (&self->file, self->file.size - sizeof trailer, &trailer, sizeof trailer)
-      || memcmp (&trailer.header, &expected, sizeof expected) != 0)
-    return 0;
-  return GUINT64_FROM_LE (trailer.index_offset);
+guint64
+pv_store_read_anchor (PvStore *self)
+{
+  return read_pointer (self, PV_STORE_HEADER_SIZE, PV_BLOCK_ANCHOR);
+}
+
+void
+pv_store_write_anchor (PvStore *self, guint64 checkpoint)
+{
+  Pointer anchor = make_pointer (PV_BLOCK_ANCHOR, checkpoint);
+
+  pv_disk_file_overwrite (&self->file, PV_STORE_HEADER_SIZE, &anchor, sizeof anchor);
 }
 
 /* The next block mark after OFFSET, or the end of the file. */
@@ -403,23 +461,4 @@ pv_store_count_damage (PvStore *self)
   count = g_hash_table_size (self->damaged_offsets);
   g_mutex_unlock (&self->damage_lock);
   return count;
-}
-
-PvLetGo *
-pv_store_ref_let_go (PvStore *self)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->let_go_lock);
-
-  return self->let_go != NULL ? pv_let_go_ref (self->let_go) : NULL;
-}
-
-gboolean
-pv_store_is_let_go (PvStore *self, guint64 offset)
-{
-  g_autoptr (PvLetGo) let_go = NULL;
-
-  if (offset == 0 || offset >= self->horizon)
-    return offset == PV_OFFSET_LET_GO;
-  let_go = pv_store_ref_let_go (self);
-  return pv_let_go_has_block (let_go, offset);
 }

@@ -22,6 +22,8 @@ typedef enum
   PV_BLOCK_GROUP,
   PV_BLOCK_INDEX,
   PV_BLOCK_TRAILER,
+  PV_BLOCK_ANCHOR,
+  PV_BLOCK_LET_GO,
 } PvBlockKind;
 
 typedef struct PvStore PvStore;
@@ -50,11 +52,14 @@ guint64 pv_store_append_encoded (PvStore *self, GBytes *block);
 void pv_store_close (PvStore *self, guint64 index_offset);
 /* Gives the file the name of pv_store_new_for_path(), unless a write has failed. */
 void pv_store_put_in_place (PvStore *self);
-/* FALSE once a write to a named file has failed. */
+/* FALSE once a write to a named file has failed, or what the disk refused of a spool no longer
+ * fits in the memory budget. */
 gboolean pv_store_check (const PvStore *self, GError **error);
 
 /* NULL when the block is damaged or of another kind. */
 GBytes *pv_store_read (PvStore *self, guint64 offset, PvBlockKind kind);
+/* The bytes that the block takes in the file; 1 when it is damaged. */
+guint64 pv_store_measure_block (PvStore *self, guint64 offset);
 /* 0 when the file has no trailer. */
 guint64 pv_store_find_index (PvStore *self);
 /* Moves *OFFSET to the first whole block at or after it. FALSE when there is none. */
@@ -70,3 +75,26 @@ guint32 pv_store_count_damage (PvStore *self);
 gboolean pv_store_is_let_go (PvStore *self, guint64 offset);
 /* NULL until a spool is first trimmed. */
 PvLetGo *pv_store_ref_let_go (PvStore *self);
+/* For a file that was opened: learns what it let go as a spool. Returns where a scan starts. */
+guint64 pv_store_load_let_go (PvStore *self);
+
+/* What the file really takes, and what the disk refused or holds in memory. */
+guint64 pv_store_get_disk_use (const PvStore *self);
+guint64 pv_store_get_memory_use (const PvStore *self);
+/* The file as it is on the disk, for the caller to close. */
+int pv_store_dup_fd (const PvStore *self);
+
+/* Only a spool that is still being written can. */
+gboolean pv_store_can_let_go (const PvStore *self);
+/* FALSE while trims are put off. Otherwise end the trim, which frees the blocks that LET_GO does
+ * not keep. CHECKPOINT is the block with LET_GO, which a whole catalog follows. */
+gboolean pv_store_begin_trim (PvStore *self);
+void pv_store_end_trim (PvStore *self, PvLetGo *let_go, guint64 checkpoint);
+/* Nothing is let go between these two calls, which are made on one thread. */
+void pv_store_put_off_trims (PvStore *self);
+void pv_store_allow_trims (PvStore *self);
+
+/* Each snapshot makes its array of PvTrackState known, so that a trim keeps what it needs. */
+void pv_store_hold_tracks (PvStore *self, gconstpointer holder, GPtrArray *tracks);
+void pv_store_release_tracks (PvStore *self, gconstpointer holder);
+GPtrArray *pv_store_list_held_tracks (PvStore *self);
