@@ -24,7 +24,7 @@ typedef struct
   guint rank;
   PvLaneIndex lane_ends; /* threads of one name overlap, and each takes a lane */
   guint32 n_lanes;
-  GArray *roots;   /* PvRange; any thread may yet be chosen for the frames */
+  GArray *roots;   /* PvRange, the latest; any thread may yet be chosen for the frames */
   GTree *previews; /* PvRemoteryTree, by the start of its root */
 } Thread;
 
@@ -35,6 +35,7 @@ struct PvRemoteryThreads
   guint32 process;
   GPtrArray *threads;
   GHashTable *threads_by_hash;
+  guint n_roots; /* of all threads */
   gboolean has_range;
   PvRange range;
 
@@ -165,17 +166,14 @@ gives_better_frames (const PvRemoteryThreads *self, const Thread *thread, const 
 }
 
 static void
-add_new_frames (PvRemoteryThreads *self)
+add_frame (PvRemoteryThreads *self, PvRange root)
 {
-  const GArray *roots = self->frame_thread->roots;
+  if (self->n_frames >= self->frame_limit)
+    return;
 
-  for (; self->n_frames < MIN (roots->len, self->frame_limit); self->n_frames++)
-    {
-      PvRange root = g_array_index (roots, PvRange, self->n_frames);
-
-      pv_builder_add_frame (self->builder, root);
-      self->frames_end_ns = root.end_ns;
-    }
+  pv_builder_add_frame (self->builder, root);
+  self->frames_end_ns = root.end_ns;
+  self->n_frames++;
 }
 
 static void
@@ -186,8 +184,28 @@ set_frame_thread (PvRemoteryThreads *self, const Thread *thread)
   pv_builder_reset_frames (self->builder, thread != NULL ? thread->id : PV_NONE);
   pv_builder_set_property (self->builder, PV_PROPERTY_FRAME_THREAD,
                            thread != NULL ? get_name (self, thread) : self->chosen_name);
-  if (thread != NULL)
-    add_new_frames (self);
+  for (guint i = 0; thread != NULL && i < thread->roots->len; i++)
+    add_frame (self, g_array_index (thread->roots, PvRange, i));
+}
+
+/* The thread with the most roots loses the older half. A copy, because an array never shrinks. */
+static void
+forget_roots (PvRemoteryThreads *self)
+{
+  Thread *busiest = self->threads->pdata[0];
+  g_autoptr (GArray) roots = NULL;
+  guint n_forgotten;
+
+  for (guint i = 1; i < self->threads->len; i++)
+    if (((Thread *) self->threads->pdata[i])->roots->len > busiest->roots->len)
+      busiest = self->threads->pdata[i];
+
+  roots = busiest->roots;
+  n_forgotten = roots->len / 2;
+  busiest->roots =
+      g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (PvRange)),
+                           &g_array_index (roots, PvRange, n_forgotten), roots->len - n_forgotten);
+  self->n_roots -= n_forgotten;
 }
 
 static void
@@ -200,9 +218,12 @@ add_root (PvRemoteryThreads *self, Thread *thread, const PvRemoteryTree *tree)
   g_array_append_val (thread->roots, tree->range);
 
   if (thread == self->frame_thread)
-    add_new_frames (self);
+    add_frame (self, tree->range);
   else if (gives_better_frames (self, thread, self->frame_thread))
     set_frame_thread (self, thread);
+
+  if (++self->n_roots > PV_REMOTERY_MAX_ROOTS)
+    forget_roots (self);
 }
 
 static void
@@ -218,6 +239,19 @@ write_tree (PvRemoteryThreads *self, Thread *thread, const PvRemoteryTree *tree)
   pv_remotery_tree_write (tree, self->builder,
                           pv_builder_intern_track (self->builder, PV_TRACK_ZONES, thread->id, lane),
                           self->names);
+}
+
+/* A preview stays for good when the program's queue was too full for the whole tree. */
+static void
+limit_previews (PvRemoteryThreads *self, Thread *thread, int n_kept)
+{
+  while (g_tree_nnodes (thread->previews) > n_kept)
+    {
+      GTreeNode *oldest = g_tree_node_first (thread->previews);
+
+      write_tree (self, thread, g_tree_node_value (oldest));
+      g_tree_remove (thread->previews, g_tree_node_key (oldest));
+    }
 }
 
 void
@@ -239,6 +273,7 @@ pv_remotery_threads_add_tree (PvRemoteryThreads *self, PvRemoteryTree *tree)
       /* Its name cannot be asked for once the program has gone. */
       pv_remotery_names_intern_site (self->names, tree->root_hash, 0);
       g_tree_insert (thread->previews, &tree->range.start_ns, tree);
+      limit_previews (self, thread, PV_REMOTERY_MAX_PREVIEWS);
       return;
     }
   write_tree (self, thread, tree);
@@ -250,14 +285,7 @@ void
 pv_remotery_threads_finish (PvRemoteryThreads *self)
 {
   for (guint i = 0; i < self->threads->len; i++)
-    {
-      Thread *thread = self->threads->pdata[i];
-
-      for (GTreeNode *node = g_tree_node_first (thread->previews); node != NULL;
-           node = g_tree_node_next (node))
-        write_tree (self, thread, g_tree_node_value (node));
-      g_tree_remove_all (thread->previews);
-    }
+    limit_previews (self, self->threads->pdata[i], 0);
 }
 
 gboolean

@@ -3,6 +3,11 @@
 
 #include "formats/pv-remotery-tree.h"
 
+/* Outermost samples that are remembered for a later change of the frame thread. */
+#define PV_REMOTERY_MAX_ROOTS (1 << 20)
+/* Unfinished trees of one thread that wait for their end. */
+#define PV_REMOTERY_MAX_PREVIEWS 256
+
 typedef struct PvRemoteryThreads PvRemoteryThreads;
 
 /* BUILDER and NAMES must outlive it. */

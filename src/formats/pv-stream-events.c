@@ -6,7 +6,7 @@
 static inline gboolean
 read_head (PvWireReader *reader, gint64 *time_ns, PvWireTag *tag)
 {
-  guint64 head = pv_wire_read_varint (reader);
+  guint64 head = pv_wire_read_short_varint (reader);
 
   /* Both terms are below 2^62. */
   *time_ns += (gint64) (head >> PV_WIRE_TAG_BITS);

@@ -80,7 +80,7 @@ read_string (PvWireReader *reader)
 static inline Site *
 read_site (PvStreamRecords *self, PvWireReader *reader)
 {
-  guint64 id = pv_wire_read_varint (reader);
+  guint64 id = pv_wire_read_short_varint (reader);
   Site *site = id < self->sites->len ? &g_array_index (self->sites, Site, id) : NULL;
 
   return site != NULL && site->site != PV_NONE ? site : NULL;

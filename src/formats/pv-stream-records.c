@@ -227,7 +227,8 @@ pv_stream_records_read (PvStreamRecords *self, PvWireRecord kind, PvWireReader p
     case PV_WIRE_RECORD_OVERHEAD:
       return pv_stream_read_overhead (self, &payload);
     case PV_WIRE_RECORD_ALIVE:
-      self->has_news |= g_hash_table_find (self->threads, has_open_zone, self->builder) != NULL;
+      self->has_news =
+          self->has_news || g_hash_table_find (self->threads, has_open_zone, self->builder) != NULL;
       return read_time_reached (self, &payload);
     case PV_WIRE_RECORD_SKIP:
       return read_skip (self, &payload);

@@ -195,11 +195,11 @@ flush_runs (PviBuffer *out)
 }
 
 static void
-drain_track (Track *track, PviBuffer *out)
+drain_track (Track *track, PviBuffer *out, PviBuffer *digest)
 {
   PviEncoder *encoder = &track->encoder;
 
-  pvi_encoder_drain (encoder, &collector.clock, out);
+  pvi_encoder_drain (encoder, &collector.clock, out, digest);
   collector.told_ns = MAX (collector.told_ns, encoder->time_ns);
   if (encoder->thread->switches != NULL)
     pvi_switches_read (encoder->thread->switches, add_switch, &encoder->runs);
@@ -262,7 +262,7 @@ end_stream (PviBuffer *out)
 }
 
 void
-pvi_collector_collect (PviBuffer *out, bool last)
+pvi_collector_collect (PviBuffer *out, PviBuffer *digest, bool last)
 {
   PviClockSample now = pvi_clock_sample ();
   const PviSite *newest_site;
@@ -282,7 +282,7 @@ pvi_collector_collect (PviBuffer *out, bool last)
     {
       Track *track = *link;
 
-      drain_track (track, out);
+      drain_track (track, out, digest);
       if (track->exit_ticks != 0)
         {
           *link = track->next;

@@ -8,8 +8,9 @@
 /* Prepares for recording; call while it is off. Returns 0 or a negative errno. */
 int pvi_collector_prepare (const char *program, size_t ring_bytes, bool use_switches);
 
-/* Appends what has happened since the last call. With LAST, it also ends the stream. */
-void pvi_collector_collect (PviBuffer *out, bool last);
+/* Appends what has happened since the last call. With LAST, it also ends the stream. For DIGEST,
+ * see pvi_encoder_drain (). */
+void pvi_collector_collect (PviBuffer *out, PviBuffer *digest, bool last);
 
 /* Appends what a new viewer needs before the next collection makes sense to it. */
 void pvi_collector_introduce (PviBuffer *out);

@@ -253,6 +253,16 @@ pvi_context_fold (PviContext *self, const uint8_t *records, size_t size)
     fold_record (self, &record);
 }
 
+/* The digest can come last, because a thread that has ended takes no events. */
+void
+pvi_context_fold_digested (PviContext *self, PvWireReader records, PvWireReader digest)
+{
+  for (PviRecord record; pvi_scan_record (&records, &record);)
+    if (record.kind != PV_WIRE_RECORD_EVENTS)
+      fold_record (self, &record);
+  pvi_context_fold (self, digest.next, pv_wire_reader_get_left (&digest));
+}
+
 static bool
 has_failed (const PviContext *self)
 {

@@ -14,6 +14,9 @@ void pvi_context_free (PviContext *self);
 
 void pvi_context_fold (PviContext *self, const uint8_t *records, size_t size);
 
+/* The same, without reading the events of RECORDS: DIGEST stands for them. */
+void pvi_context_fold_digested (PviContext *self, PvWireReader records, PvWireReader digest);
+
 /* Folds the events of thread ID that come before UNTIL_NS, and moves EVENTS and BASE_NS past them.
  */
 void pvi_context_fold_events (PviContext *self, uint64_t id, PvWireReader *events, int64_t *base_ns,

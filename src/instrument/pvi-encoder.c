@@ -49,7 +49,7 @@ begin_events (const PviEncoder *self, int64_t base_ns, PviBuffer *out)
 static inline uint8_t *
 put_head (uint8_t *at, int64_t delta_ns, PvWireTag tag)
 {
-  return pv_wire_put_varint (at, (uint64_t) delta_ns << PV_WIRE_TAG_BITS | tag);
+  return pv_wire_put_short_varint (at, (uint64_t) delta_ns << PV_WIRE_TAG_BITS | tag);
 }
 
 static uint8_t *
@@ -86,7 +86,8 @@ put_abandoned_end (uint8_t *at, int64_t delta_ns, uint32_t site)
 /* Writes one record. Returns whether there may be more up to UNTIL_TICKS. The state is held in
  * locals, because a store of a byte could alias any field. */
 static bool
-encode_record (PviEncoder *self, const PviClock *shared_clock, uint64_t until_ticks, PviBuffer *out)
+encode_record (PviEncoder *self, const PviClock *shared_clock, uint64_t until_ticks, PviBuffer *out,
+               PviBuffer *digest)
 {
   PviRing *ring = &self->thread->ring;
   const PviClock clock = *shared_clock;
@@ -95,7 +96,7 @@ encode_record (PviEncoder *self, const PviClock *shared_clock, uint64_t until_ti
   const bool by_edges = self->thread->switches == NULL;
   uint64_t tail = atomic_load_explicit (&ring->tail, memory_order_relaxed);
   int64_t time_ns = self->time_ns;
-  uint32_t depth = self->depth;
+  uint32_t depth = self->depth, least_depth = self->least_depth;
   uint8_t *const start = begin_events (self, time_ns, out);
   uint8_t *at = start;
 
@@ -127,7 +128,7 @@ encode_record (PviEncoder *self, const PviClock *shared_clock, uint64_t until_ti
 
           self->open[depth].start_ns = time_ns;
           self->open[depth++].site = site;
-          at = pv_wire_put_varint (put_head (at, delta_ns, PV_WIRE_TAG_BEGIN), site);
+          at = pv_wire_put_short_varint (put_head (at, delta_ns, PV_WIRE_TAG_BEGIN), site);
         }
       else if (kind == PVI_ENTRY_ABANDON)
         {
@@ -137,11 +138,15 @@ encode_record (PviEncoder *self, const PviClock *shared_clock, uint64_t until_ti
         {
           uint64_t next = tail;
 
+          if ((uint32_t) words[tail & mask] == PV_WIRE_EVENT_FRAME)
+            PVI_WRITE_RECORD (digest, PV_WIRE_RECORD_EVENTS, self->id, time_ns, PV_WIRE_TAG_OTHER,
+                              PV_WIRE_EVENT_FRAME, 0);
           at = put_other_entry (at, delta_ns, ring, &next);
           tail = next;
           continue;
         }
 
+      least_depth = MIN (least_depth, depth);
       if (by_edges)
         pvi_runs_add_edge (&self->runs, self->core, time_ns, depth > 0);
     }
@@ -149,6 +154,7 @@ encode_record (PviEncoder *self, const PviClock *shared_clock, uint64_t until_ti
   atomic_store_explicit (&ring->tail, tail, memory_order_release);
   self->time_ns = time_ns;
   self->depth = depth;
+  self->least_depth = least_depth;
   if (at > start)
     pvi_record_end (out, at);
   return at >= start + FULL_RECORD_SIZE;
@@ -168,28 +174,46 @@ write_drop (PviEncoder *self, const PviClock *clock, PviBuffer *out)
                                   payload, end));
 }
 
-void
-pvi_encoder_drain (PviEncoder *self, const PviClock *clock, PviBuffer *out)
+static void
+write_begins (const PviEncoder *self, uint32_t first_depth, PviBuffer *out)
 {
+  for (uint32_t i = first_depth; i < self->depth; i++)
+    PVI_WRITE_RECORD (out, PV_WIRE_RECORD_EVENTS, self->id, self->open[i].start_ns,
+                      PV_WIRE_TAG_BEGIN, self->open[i].site);
+}
+
+static void
+write_digest (const PviEncoder *self, uint32_t old_depth, PviBuffer *digest)
+{
+  uint8_t *at = begin_events (self, self->time_ns, digest);
+
+  for (uint32_t depth = old_depth; depth > self->least_depth; depth--)
+    at = put_head (at, 0, PV_WIRE_TAG_END);
+  pvi_record_end (digest, at);
+  write_begins (self, self->least_depth, digest);
+}
+
+void
+pvi_encoder_drain (PviEncoder *self, const PviClock *clock, PviBuffer *out, PviBuffer *digest)
+{
+  uint32_t old_depth = self->least_depth = self->depth;
+  size_t old_size = out->size;
+
   if (self->progress.n_dropped > 0)
     {
-      while (encode_record (self, clock, self->progress.last_drop_ticks, out))
+      while (encode_record (self, clock, self->progress.last_drop_ticks, out, digest))
         continue;
       write_drop (self, clock, out);
     }
 
-  while (encode_record (self, clock, UINT64_MAX, out))
+  while (encode_record (self, clock, UINT64_MAX, out, digest))
     continue;
+  if (out->size != old_size)
+    write_digest (self, old_depth, digest);
 }
 
 void
 pvi_encoder_write_open_zones (const PviEncoder *self, PviBuffer *out)
 {
-  for (uint32_t i = 0; i < self->depth; i++)
-    {
-      uint8_t *at =
-          put_head (begin_events (self, self->open[i].start_ns, out), 0, PV_WIRE_TAG_BEGIN);
-
-      pvi_record_end (out, pv_wire_put_varint (at, self->open[i].site));
-    }
+  write_begins (self, 0, out);
 }

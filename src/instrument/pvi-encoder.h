@@ -25,6 +25,7 @@ typedef struct
   int64_t time_ns; /* of the last event */
   uint32_t core;
   uint32_t depth;
+  uint32_t least_depth; /* in this drain */
   struct
   {
     int64_t start_ns;
@@ -36,6 +37,8 @@ void pvi_encoder_init (PviEncoder *self, PviThread *thread, uint64_t id, PviRunL
 
 /* Marking fixes what the next drain takes, so that its sites can be written in between. */
 void pvi_encoder_mark (PviEncoder *self);
-void pvi_encoder_drain (PviEncoder *self, const PviClock *clock, PviBuffer *out);
+/* DIGEST gets a few EVENTS records that stand for all those in OUT: they have the same frame marks
+ * and latest time, and leave the same zones open. */
+void pvi_encoder_drain (PviEncoder *self, const PviClock *clock, PviBuffer *out, PviBuffer *digest);
 
 void pvi_encoder_write_open_zones (const PviEncoder *self, PviBuffer *out);

@@ -11,7 +11,8 @@ struct Batch
   Batch *newer;
   int64_t last_ns; /* nothing in it is later */
   size_t size;
-  uint8_t bytes[];
+  size_t digest_size;
+  uint8_t bytes[]; /* the records, then the digest of their events */
 };
 
 struct PviHistory
@@ -93,10 +94,22 @@ index_record (PviHistory *self, const PviRecord *record)
   return event.time_ns;
 }
 
-static void
-forget (PviHistory *self, const uint8_t *records, size_t size, int64_t last_ns)
+static size_t
+measure (const Batch *batch)
 {
-  pvi_context_fold (self->context, records, size);
+  return sizeof *batch + batch->size + batch->digest_size;
+}
+
+static void
+fold (const Batch *batch, PviContext *context)
+{
+  pvi_context_fold_digested (context, pv_wire_reader (batch->bytes, batch->size),
+                             pv_wire_reader (batch->bytes + batch->size, batch->digest_size));
+}
+
+static void
+forget_until (PviHistory *self, int64_t last_ns)
+{
   self->start_ns = MAX (self->start_ns, last_ns + 1);
   while (self->first_mark < self->n_marks
          && pvi_history_get_mark_ns (self, self->first_mark) < self->start_ns)
@@ -111,9 +124,10 @@ pvi_history_trim (PviHistory *self, int64_t keep_ns)
     {
       Batch *batch = self->oldest;
 
-      forget (self, batch->bytes, batch->size, batch->last_ns);
+      fold (batch, self->context);
+      forget_until (self, batch->last_ns);
       self->oldest = batch->newer;
-      self->n_bytes -= sizeof *batch + batch->size;
+      self->n_bytes -= measure (batch);
       free (batch);
     }
 }
@@ -127,37 +141,53 @@ pvi_history_is_losing (const PviHistory *self, int64_t time_ns)
     {
       if (batch->last_ns >= time_ns)
         return true;
-      n_bytes -= sizeof *batch + batch->size;
+      n_bytes -= measure (batch);
     }
   return false;
 }
 
 static void
-keep (PviHistory *self, const uint8_t *records, size_t size, int64_t last_ns)
+keep (PviHistory *self, const PviBuffer *records, const PviBuffer *digest, int64_t last_ns)
 {
-  Batch *batch = malloc (sizeof *batch + size);
+  Batch *batch = malloc (sizeof *batch + records->size + digest->size);
 
   if (batch == NULL)
     {
       pvi_history_trim (self, INT64_MAX);
-      forget (self, records, size, last_ns);
+      pvi_context_fold (self->context, records->bytes, records->size);
+      forget_until (self, last_ns);
       return;
     }
 
-  *batch = (Batch){ .last_ns = last_ns, .size = size };
-  memcpy (batch->bytes, records, size);
+  *batch = (Batch){ .last_ns = last_ns, .size = records->size, .digest_size = digest->size };
+  memcpy (mempcpy (batch->bytes, records->bytes, records->size), digest->bytes, digest->size);
   *(self->oldest != NULL ? &self->newest->newer : &self->oldest) = batch;
   self->newest = batch;
-  self->n_bytes += sizeof *batch + size;
+  self->n_bytes += measure (batch);
+}
+
+static int64_t
+index_records (PviHistory *self, const PviBuffer *records, bool with_events)
+{
+  PvWireReader stream = pv_wire_reader (records->bytes, records->size);
+  int64_t last_ns = 0;
+
+  for (PviRecord record; pvi_scan_record (&stream, &record);)
+    if (with_events || record.kind != PV_WIRE_RECORD_EVENTS)
+      {
+        int64_t time_ns = index_record (self, &record);
+
+        last_ns = MAX (last_ns, time_ns);
+      }
+  return last_ns;
 }
 
 void
-pvi_history_add (PviHistory *self, const PviBuffer *batch)
+pvi_history_add (PviHistory *self, const PviBuffer *batch, const PviBuffer *digest)
 {
-  PvWireReader stream = pv_wire_reader (batch->bytes, batch->size);
-  int64_t last_ns = 0;
+  int64_t events_ns, others_ns;
 
-  self->failed |= batch->failed;
+  self->failed |= batch->failed || digest->failed;
   if (self->failed || batch->size == 0)
     return;
 
@@ -169,13 +199,9 @@ pvi_history_add (PviHistory *self, const PviBuffer *batch)
       return;
     }
 
-  for (PviRecord record; pvi_scan_record (&stream, &record);)
-    {
-      int64_t time_ns = index_record (self, &record);
-
-      last_ns = MAX (last_ns, time_ns);
-    }
-  keep (self, batch->bytes, batch->size, last_ns);
+  events_ns = index_records (self, digest, true);
+  others_ns = index_records (self, batch, false);
+  keep (self, batch, digest, MAX (events_ns, others_ns));
 }
 
 int64_t
@@ -215,7 +241,7 @@ pvi_history_replay (const PviHistory *self, PviCut *cut, PviBuffer *out)
     }
 
   for (; batch != NULL && batch->last_ns < cut->from_ns; batch = batch->newer)
-    pvi_context_fold (cut->context, batch->bytes, batch->size);
+    fold (batch, cut->context);
   pvi_context_write_definitions (cut->context, out);
   for (; batch != NULL; batch = batch->newer)
     pvi_cut_pass (cut, batch->bytes, batch->size, out);

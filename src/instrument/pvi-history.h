@@ -13,8 +13,9 @@ typedef struct PviHistory PviHistory;
 PviHistory *pvi_history_new (size_t max_bytes);
 void pvi_history_free (PviHistory *self);
 
-/* Keeps BATCH whatever its size, until the next trim. */
-void pvi_history_add (PviHistory *self, const PviBuffer *batch);
+/* Keeps BATCH whatever its size, until the next trim. Its events are not read: DIGEST stands for
+ * them, as pvi_encoder_drain () describes. */
+void pvi_history_add (PviHistory *self, const PviBuffer *batch, const PviBuffer *digest);
 
 /* Forgets what lies before KEEP_NS, and more if that is needed to fit in the bytes. */
 void pvi_history_trim (PviHistory *self, int64_t keep_ns);

@@ -149,7 +149,7 @@ find_start (const PviRecording *self)
 }
 
 void
-pvi_recording_feed (PviRecording *self, const PviBuffer *batch)
+pvi_recording_feed (PviRecording *self, const PviBuffer *batch, const PviBuffer *digest)
 {
   int64_t trigger_ns, captures_ns, start_ns;
   bool hurry;
@@ -161,7 +161,7 @@ pvi_recording_feed (PviRecording *self, const PviBuffer *batch)
       pvi_sink_flush (&self->output);
     }
 
-  pvi_history_add (self->history, batch);
+  pvi_history_add (self->history, batch, digest);
 
   /* A slow frame is written before the limit on bytes can take it. */
   hurry = pvi_history_is_losing (self->history, look_back (self->history, self->trigger.frame, 0));

@@ -16,7 +16,7 @@ PviRecording *pvi_recording_new (const ProfviewerOptions *options);
 void pvi_recording_free (PviRecording *self);
 
 /* Takes the introduction once, then every collected batch, even an empty one. */
-void pvi_recording_feed (PviRecording *self, const PviBuffer *batch);
+void pvi_recording_feed (PviRecording *self, const PviBuffer *batch, const PviBuffer *digest);
 
 /* Completes every file. Call after the last batch. */
 void pvi_recording_finish (PviRecording *self);

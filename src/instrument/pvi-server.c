@@ -29,6 +29,7 @@ struct PviServer
   PviRecording *recording;
   PviOverhead overhead;
   PviBuffer buffer;
+  PviBuffer digest;                    /* of the events in the buffer */
   PviClient *clients[PVI_MAX_CLIENTS]; /* oldest first */
   size_t n_clients;
 };
@@ -119,9 +120,10 @@ broadcast (PviServer *self, bool last)
       pvi_client_pace (self->clients[i], last, &self->buffer);
 
   pvi_buffer_reset (&self->buffer);
+  pvi_buffer_reset (&self->digest);
   pvi_overhead_write (&self->overhead, &self->buffer, last);
-  pvi_collector_collect (&self->buffer, last);
-  pvi_recording_feed (self->recording, &self->buffer);
+  pvi_collector_collect (&self->buffer, &self->digest, last);
+  pvi_recording_feed (self->recording, &self->buffer, &self->digest);
 
   for (size_t i = 0; i < self->n_clients; i++)
     if (pvi_client_get_state (self->clients[i]) == PVI_CLIENT_VIEWING)
@@ -188,7 +190,7 @@ run (void *data)
   pthread_setname_np (pthread_self (), "profviewer");
   pvi_overhead_init (&self->overhead);
   pvi_collector_introduce (&self->buffer);
-  pvi_recording_feed (self->recording, &self->buffer);
+  pvi_recording_feed (self->recording, &self->buffer, &self->digest);
 
   while (!self->stopping)
     {
@@ -212,6 +214,7 @@ server_free (PviServer *self)
   if (self->recording != NULL)
     pvi_recording_free (self->recording);
   pvi_buffer_destroy (&self->buffer);
+  pvi_buffer_destroy (&self->digest);
   free (self);
 }
 
@@ -245,7 +248,9 @@ pvi_server_start (int listener, const ProfviewerOptions *options, PviServer **se
   self->listener = pvi_sockets_add (listener);
   self->recording = pvi_recording_new (options);
   result =
-      self->recording != NULL && pvi_buffer_init (&self->buffer) ? start_thread (self) : -ENOMEM;
+      self->recording != NULL && pvi_buffer_init (&self->buffer) && pvi_buffer_init (&self->digest)
+          ? start_thread (self)
+          : -ENOMEM;
   if (result < 0)
     server_free (self);
   else

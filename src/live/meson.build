@@ -8,6 +8,7 @@ live_sources = files(
   'pv-devtools-target.c',
   'pv-download.c',
   'pv-exchange.c',
+  'pv-exit-watch.c',
   'pv-http.c',
   'pv-live-error.c',
   'pv-mailbox.c',

@@ -14,6 +14,17 @@ pv_announcements_dup_folder (void)
   return g_build_filename (g_get_user_runtime_dir (), "profviewer", NULL);
 }
 
+GFileMonitor *
+pv_announcements_watch (void)
+{
+  g_autofree char *path = pv_announcements_dup_folder ();
+  g_autoptr (GFile) folder = g_file_new_for_path (path);
+
+  /* GIO would poll for a folder that does not exist. */
+  g_mkdir (path, 0700);
+  return g_file_monitor_directory (folder, G_FILE_MONITOR_NONE, NULL, NULL);
+}
+
 static void
 clear_announcement (gpointer data)
 {
@@ -83,4 +94,20 @@ pv_announcements_list (void)
     }
   g_array_sort (list, compare_announcements);
   return list;
+}
+
+gboolean
+pv_announcements_include (const PvAddress *address)
+{
+  g_autoptr (GArray) programs = pv_announcements_list ();
+
+  for (guint i = 0; pv_address_is_loopback (address) && i < programs->len; i++)
+    {
+      g_autoptr (PvAddress) announced =
+          pv_address_parse (g_array_index (programs, PvAnnouncement, i).address, NULL);
+
+      if (announced != NULL && announced->port == address->port)
+        return TRUE;
+    }
+  return FALSE;
 }

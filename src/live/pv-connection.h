@@ -37,6 +37,9 @@ typedef struct
   /* Keeps trying until data arrives or it is stopped, also while the peer resets or half-answers.
    * Unless silence_seconds is given, a peer that is slow to answer is waited for too. */
   gboolean waits_for_program;
+  /* The program is known to announce itself, so a refusal is followed by another try only when the
+   * announcements change. */
+  gboolean is_announced;
   /* For DevTools endpoints. */
   const char *page;       /* part of a page's title or URL; NULL for the first */
   const char *categories; /* "light", "standard", or a list with commas; NULL for "standard" */

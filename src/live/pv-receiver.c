@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "live/pv-announcements.h"
 #include "live/pv-mailbox.h"
 #include "live/pv-source.h"
 
@@ -36,6 +37,7 @@ struct PvReceiver
   GError *error; /* of the receiver's own finding, which outranks the source's */
   gboolean is_live;
   gboolean at_limit;
+  gboolean has_new_announcements;
 
   /* When each is due, on the monotonic clock. */
   gint64 publish_us;
@@ -326,8 +328,39 @@ wait_to_retry (PvReceiver *self, gint64 pause_us)
 }
 
 static void
+announcements_changed_cb (PvReceiver *self)
+{
+  self->has_new_announcements = TRUE;
+}
+
+static gboolean
+wait_for_announcement (PvReceiver *self)
+{
+  gboolean goes_on = TRUE;
+
+  self->silence_us = NEVER;
+  while (goes_on && !self->has_new_announcements)
+    goes_on = pv_receiver_wait (self);
+
+  self->has_new_announcements = FALSE;
+  return goes_on;
+}
+
+/* Returns NULL when there is nothing to watch. */
+static GFileMonitor *
+watch_announcements (PvReceiver *self)
+{
+  GFileMonitor *monitor = self->options.is_announced ? pv_announcements_watch () : NULL;
+
+  if (monitor != NULL)
+    g_signal_connect_swapped (monitor, "changed", G_CALLBACK (announcements_changed_cb), self);
+  return monitor;
+}
+
+static void
 receive (PvReceiver *self)
 {
+  g_autoptr (GFileMonitor) monitor = watch_announcements (self);
   gint64 last_try_us = from_now (self->options.retry_seconds);
   g_autoptr (GError) error = NULL;
   gint64 pause_us = 0;
@@ -338,7 +371,13 @@ receive (PvReceiver *self)
       try_to_receive (self, &error);
       pause_us = choose_pause_us (self, error, pause_us, last_try_us);
     }
-  while (pause_us > 0 && wait_to_retry (self, pause_us));
+  while (pause_us > 0
+         && (monitor != NULL && g_error_matches (error, PV_LIVE_ERROR, PV_LIVE_ERROR_REFUSED)
+                 ? wait_for_announcement (self)
+                 : wait_to_retry (self, pause_us)));
+
+  if (monitor != NULL)
+    g_file_monitor_cancel (monitor);
 
   if (self->error != NULL || was_stopped (self))
     return;

@@ -152,6 +152,21 @@ pv_wire_put_varint (uint8_t *out, uint64_t value)
   return out;
 }
 
+/* For hot loops, where one byte or two is a toss-up that a branch would often lose. It needs room
+ * for two bytes even when it keeps one. */
+static inline uint8_t *
+pv_wire_put_short_varint (uint8_t *out, uint64_t value)
+{
+  unsigned is_long = value >= 0x80;
+
+  if (__builtin_expect (value >= 0x4000, 0))
+    return pv_wire_put_varint (out, value);
+
+  out[0] = (uint8_t) (value | is_long << 7);
+  out[1] = (uint8_t) (value >> 7);
+  return out + 1 + is_long;
+}
+
 static inline uint8_t *
 pv_wire_put_u32 (uint8_t *out, uint32_t value)
 {
@@ -237,6 +252,21 @@ pv_wire_read_varint (PvWireReader *reader)
 
   pv_wire_reader_fail (reader);
   return 0;
+}
+
+/* The same result, with no branch between one byte and two. */
+static inline uint64_t
+pv_wire_read_short_varint (PvWireReader *reader)
+{
+  const uint8_t *in = reader->next;
+  uint64_t is_long;
+
+  if (__builtin_expect (reader->end - in < 2 || (in[0] & in[1]) >= 0x80, 0))
+    return pv_wire_read_varint (reader);
+
+  is_long = in[0] >> 7;
+  reader->next = in + 1 + is_long;
+  return (in[0] & 0x7fU) | ((uint64_t) in[1] << 7 & -is_long);
 }
 
 /* Reads a length and gives a reader of that many bytes: a string, or an event's payload. */

@@ -1,5 +1,6 @@
 bench_names = [
   'import',
+  'live',
   'paint',
   'scale',
   'stats',
@@ -10,14 +11,15 @@ make_zones = executable('make-zones', 'make-zones.c', override_options: test_opt
 make_trace = executable('make-trace', 'make-trace.c', override_options: test_options)
 bench_uses = [support_dep, formats_dep, dependency('gio-unix-2.0')]
 bench_dep = declare_dependency(
-  link_with: static_library('pv-bench', 'pv-bench.c', dependencies: bench_uses,
+  link_with: static_library('pv-bench', 'pv-bench.c', 'pv-producer.c',
+                            dependencies: bench_uses,
                             override_options: test_options),
   dependencies: bench_uses,
 )
 
 repeat_capture = executable('repeat-capture', 'repeat-capture.c', dependencies: bench_dep,
                             override_options: test_options)
-bench_programs = [make_trace, repeat_capture]
+bench_programs = [make_trace, make_zones, repeat_capture]
 
 foreach name : bench_names
   benchmark(name,
@@ -31,6 +33,12 @@ if build_viewer and can_show_windows
   program = executable('bench-window', 'bench-window.c', dependencies: [bench_dep, ui_dep],
                        link_with: window_harness, override_options: test_options)
   benchmark('window', xvfb_run, args: [window_args, program],
+            env: test_env, depends: bench_programs, verbose: true, timeout: 600)
+
+  program = executable('bench-window-live', 'bench-window-live.c',
+                       dependencies: [bench_dep, ui_dep], link_with: window_harness,
+                       override_options: test_options)
+  benchmark('window-live', xvfb_run, args: [window_args, program],
             env: test_env, depends: bench_programs, verbose: true, timeout: 600)
 endif
 

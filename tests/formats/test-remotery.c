@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "formats/pv-remotery-names.h"
+#include "formats/pv-remotery-threads.h"
 #include "formats/pv-remotery.h"
 #include "model/pv-error.h"
 #include "model/pv-pvcap.h"
@@ -329,6 +329,36 @@ test_partial_trees (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 }
 
 static void
+test_previews_are_bounded (Fixture *self, G_GNUC_UNUSED gconstpointer data)
+{
+  for (guint i = 0; i < PV_REMOTERY_MAX_PREVIEWS + 2; i++)
+    feed (self, new_tree ("Main", TRUE, &(Record){ "a", 2.0 * i, 1, 1, 0 }, 1));
+  g_assert_cmpuint (pv_snapshot_count_zones (publish (self)), ==, 2);
+  pv_remotery_finish (self->remotery);
+  g_assert_cmpuint (pv_snapshot_count_zones (publish (self)), ==, PV_REMOTERY_MAX_PREVIEWS + 2);
+}
+
+static void
+test_roots_are_bounded (Fixture *self, G_GNUC_UNUSED gconstpointer data)
+{
+  const guint32 n_roots = PV_REMOTERY_MAX_ROOTS + 10;
+  guint32 n_frames;
+
+  feed_root (self, "Worker", "a", 0, 1);
+  for (guint32 i = 0; i < n_roots; i++)
+    feed (self, new_tree ("Main", FALSE, &(Record){ "a", i, 1, 1, 0 }, 1));
+  g_assert_cmpuint (pv_snapshot_get_n_frames (publish (self)), ==, n_roots);
+
+  pv_remotery_choose_frame_thread (self->remotery, "Worker");
+  g_assert_cmpuint (pv_snapshot_get_n_frames (publish (self)), ==, 1);
+  pv_remotery_choose_frame_thread (self->remotery, "Main");
+  n_frames = pv_snapshot_get_n_frames (publish (self));
+  g_assert_cmpuint (n_frames, ==, n_roots - PV_REMOTERY_MAX_ROOTS / 2);
+  g_assert_cmpint (pv_snapshot_get_frame (self->snapshot, n_frames - 1).end_ns, ==,
+                   (gint64) n_roots * 1000);
+}
+
+static void
 test_equal_thread_names (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 {
   feed_root (self, "Worker", "a", 2, 2);
@@ -505,6 +535,8 @@ main (int argc, char **argv)
   add_test ("/remotery/layout", test_layout);
   add_test ("/remotery/layout-keeps-sums", test_layout_keeps_sums);
   add_test ("/remotery/partial-trees", test_partial_trees);
+  add_test ("/remotery/previews-are-bounded", test_previews_are_bounded);
+  add_test ("/remotery/roots-are-bounded", test_roots_are_bounded);
   add_test ("/remotery/equal-thread-names", test_equal_thread_names);
   add_test ("/remotery/frame-thread", test_frame_thread);
   add_test ("/remotery/frame-limit", test_frame_limit);

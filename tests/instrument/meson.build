@@ -3,6 +3,7 @@ instrument_tests = [
   'captures',
   'clock',
   'commands',
+  'digest',
   'endpoint',
   'history',
   'independent-client',

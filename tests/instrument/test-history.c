@@ -60,7 +60,17 @@ tear_down (Fixture *f, G_GNUC_UNUSED gconstpointer data)
 static void
 feed (Fixture *f)
 {
-  pvi_recording_feed (f->recording, &f->batch);
+  PvWireReader stream = pv_wire_reader (f->batch.bytes, f->batch.size);
+  PviBuffer digest;
+
+  /* Events are their own digest. */
+  g_assert_true (pvi_buffer_init (&digest));
+  for (PviRecord record; pvi_scan_record (&stream, &record);)
+    if (record.kind == PV_WIRE_RECORD_EVENTS)
+      pvi_scan_copy (&digest, record.bytes, record.size);
+
+  pvi_recording_feed (f->recording, &f->batch, &digest);
+  pvi_buffer_destroy (&digest);
   pvi_buffer_reset (&f->batch);
 }
 

@@ -10,6 +10,7 @@ ui_tests = [
   'flame',
   'frames-page',
   'hitches-page',
+  'idle',
   'inspector',
   'lanes',
   'linked-timelines',

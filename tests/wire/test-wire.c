@@ -23,6 +23,27 @@ test_varints (void)
 }
 
 static void
+test_short_varints (void)
+{
+  for (guint value = 0; value < 0x20000; value++)
+    {
+      uint8_t plain[4], quick[4];
+      const uint8_t any[] = { (uint8_t) value, (uint8_t) (value >> 8), (uint8_t) (value >> 9) };
+      const uint8_t *plain_end = pv_wire_put_varint (plain, value);
+      const uint8_t *quick_end = pv_wire_put_short_varint (quick, value);
+
+      g_assert_cmpmem (quick, quick_end - quick, plain, plain_end - plain);
+      for (size_t size = 0; size <= sizeof any; size++)
+        {
+          PvWireReader first = pv_wire_reader (any, size), second = first;
+
+          g_assert_cmpuint (pv_wire_read_short_varint (&first), ==, pv_wire_read_varint (&second));
+          g_assert_true (first.next == second.next && first.failed == second.failed);
+        }
+    }
+}
+
+static void
 test_layout (void)
 {
   static const uint8_t expected[] = { 0xac, 2, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0xf8, 0x3f, 1, 'a' };
@@ -55,6 +76,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/wire/varints", test_varints);
+  g_test_add_func ("/wire/short-varints", test_short_varints);
   g_test_add_func ("/wire/layout", test_layout);
   g_test_add_func ("/wire/damage", test_damage);
   return g_test_run ();

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pv-units.h"
+#include "live/pv-announcements.h"
 #include "live/pv-demo-launcher.h"
 #include "live/pv-protocol.h"
 #include "ui/start/pv-recents.h"
@@ -18,6 +19,7 @@ struct _PvLiveOrigin
   char *page;
   gboolean is_light;
   gboolean is_unbroken;
+  gboolean is_announced;
 
   GCancellable *stop;
   PvDemo *demo;
@@ -50,6 +52,7 @@ create_next_run (PvLiveOrigin *self)
   next->page = g_strdup (self->page);
   next->is_light = self->is_light;
   next->is_unbroken = self->is_unbroken;
+  next->is_announced = self->is_announced;
   next->run = self->program != NULL ? self->run + 1 : self->run;
   return next;
 }
@@ -90,6 +93,7 @@ begin_receiving (PvLiveOrigin *self, PvSnapshot *snapshot)
   g_autofree char *address = pv_address_to_string (pv_connection_get_address (self->connection));
 
   self->program = name_program (snapshot, address);
+  self->is_announced = pv_announcements_include (pv_connection_get_address (self->connection));
   show_names (self, self->run > 1);
   if (self->address != NULL)
     pv_recents_add (pv_recents_get_default (), PV_RECENT_ADDRESS, address);
@@ -239,6 +243,7 @@ connect_to (PvLiveOrigin *self, const PvAddress *address, gboolean waits)
     .protocol = self->protocol,
     .token = self->token,
     .waits_for_program = waits,
+    .is_announced = waits && self->is_announced,
     .page = self->page,
     .categories = self->is_light ? "light" : "standard",
     .is_continuous = !self->is_unbroken,
