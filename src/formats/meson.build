@@ -22,6 +22,7 @@ formats_sources = files(
   'pv-json-reader.c',
   'pv-json-record.c',
   'pv-json-scan.c',
+  'pv-json-template.c',
   'pv-json-value.c',
   'pv-lane-index.c',
   'pv-line-reader.c',

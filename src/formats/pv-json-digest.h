@@ -11,7 +11,7 @@
 typedef struct
 {
   gint64 numbers[3];
-  const char *text; /* in the record, so it lasts until add() returns */
+  const char *text; /* of an object or an array in the record, as no other value lasts */
   guint32 text_length;
   guint32 keys[PV_JSON_N_KEYS]; /* for texts that repeat, such as a name or a thread */
 } PvJsonDigest;

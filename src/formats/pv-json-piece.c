@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "formats/pv-json-template.h"
+
 /* Where records are shorter on average, the end of a piece is left to the reader. */
 #define MIN_RECORD_BYTES 32
 
@@ -11,8 +13,7 @@ struct PvJsonScanner
 {
   const PvJsonDigester *digester;
   guint max_keys;
-  PvJsonShape *shape;
-  PvJsonRecord record;
+  PvJsonTemplates *templates;
   PvPairTable *tables[PV_JSON_N_KEYS];
 };
 
@@ -66,7 +67,7 @@ pv_json_scanner_new (const char *const *fields, const PvJsonDigester *digester, 
 
   self->digester = digester;
   self->max_keys = max_keys;
-  self->shape = pv_json_shape_new (fields);
+  self->templates = pv_json_templates_new (fields, PV_JSON_PIECE_DEPTH);
   for (guint i = 0; i < PV_JSON_N_KEYS; i++)
     self->tables[i] = pv_pair_table_new ();
   return self;
@@ -77,7 +78,7 @@ pv_json_scanner_free (PvJsonScanner *self)
 {
   for (guint i = 0; i < PV_JSON_N_KEYS; i++)
     pv_pair_table_free (self->tables[i]);
-  g_free (self->shape);
+  pv_json_templates_free (self->templates);
   g_free (self);
 }
 
@@ -114,6 +115,7 @@ guess_record (const char *at, const char *end)
 static const char *
 scan_run (PvJsonScanner *self, PvJsonPiece *piece, const char *at)
 {
+  const PvJsonRecord *record;
   PvJsonFault fault;
 
   piece->starts[0] = at - piece->text;
@@ -121,7 +123,7 @@ scan_run (PvJsonScanner *self, PvJsonPiece *piece, const char *at)
     {
       if (*at != '{')
         return at;
-      at = pv_json_shape_scan (self->shape, at, PV_JSON_PIECE_DEPTH, &self->record, &fault);
+      at = pv_json_templates_scan (self->templates, at, &record, &fault);
       if (at == NULL)
         return fault.at;
       if (*(at = pv_json_skip_space (at)) != ',')
@@ -129,7 +131,7 @@ scan_run (PvJsonScanner *self, PvJsonPiece *piece, const char *at)
 
       at = pv_json_skip_space (at + 1);
       piece->starts[n + 1] = at - piece->text;
-      if (!self->digester->digest (&self->record, self->tables, &piece->digests[n]))
+      if (!self->digester->digest (record, self->tables, &piece->digests[n]))
         piece->digests[n].keys[0] = PV_JSON_NO_KEY;
     }
   return piece->text + piece->length;

@@ -16,13 +16,40 @@ pv_json_scan_escape (const char *at, PvJsonFault *fault)
   return at + 6;
 }
 
-const char *
-pv_json_scan_exponent (const char *at, PvJsonFault *fault)
+/* There must be at least one. */
+static inline const char *
+scan_digits (const char *start, PvJsonFault *fault)
 {
-  const char *first = at + (at[1] == '-' || at[1] == '+' ? 2 : 1);
-  gsize n_digits = strspn (first, "0123456789");
+  const char *at = start;
+  guint n_digits;
 
-  return n_digits > 0 ? first + n_digits : pv_json_fail (first, fault);
+  while ((n_digits = __builtin_ctz (pv_json_mark_non_digits (at))) == 16)
+    at += 16;
+  at += n_digits;
+  return at > start ? at : pv_json_fail (at, fault);
+}
+
+const char *
+pv_json_scan_any_number (const char *start, PvJsonValue *value, PvJsonFault *fault)
+{
+  const char *first = *start == '-' ? start + 1 : start;
+  const char *at = *first == '0' ? first + 1 : scan_digits (first, fault);
+  guint32 n_whole_digits;
+
+  if (at == NULL)
+    return NULL;
+  n_whole_digits = first == start ? at - first : 0;
+  if (*at == '.' && (at = scan_digits (at + 1, fault)) == NULL)
+    return NULL;
+  if ((*at | 0x20) == 'e')
+    {
+      n_whole_digits = 0;
+      if ((at = scan_digits (at + (at[1] == '-' || at[1] == '+' ? 2 : 1), fault)) == NULL)
+        return NULL;
+    }
+
+  *value = (PvJsonValue){ start, at - start, PV_JSON_NUMBER, n_whole_digits };
+  return at;
 }
 
 PvJsonType

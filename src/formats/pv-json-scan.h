@@ -51,23 +51,62 @@ pv_json_find_special_portably (const char *at)
   return at;
 }
 
+#ifdef __SSE2__
+static inline guint32
+pv_json_mark_specials (const char *at)
+{
+  __m128i bytes = _mm_loadu_si128 ((const __m128i *) at);
+  __m128i backslashes = _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\\'));
+  /* Flipping one bit puts the quote right after the control characters. */
+  __m128i flipped = _mm_xor_si128 (bytes, _mm_set1_epi8 ('"' ^ ' '));
+  __m128i others = _mm_cmpeq_epi8 (_mm_min_epu8 (flipped, _mm_set1_epi8 (' ')), flipped);
+
+  return _mm_movemask_epi8 (_mm_or_si128 (backslashes, others));
+}
+#endif
+
 static inline const char *
 pv_json_find_special (const char *at)
 {
 #ifdef __SSE2__
-  for (;; at += 16)
+  /* Most names end in the first round, so the branch is predicted. */
+  for (;; at += 32)
     {
-      __m128i bytes = _mm_loadu_si128 ((const __m128i *) at);
-      __m128i quotes = _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('"'));
-      __m128i backslashes = _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\\'));
-      __m128i controls = _mm_cmpeq_epi8 (_mm_min_epu8 (bytes, _mm_set1_epi8 (' ' - 1)), bytes);
-      int found = _mm_movemask_epi8 (_mm_or_si128 (_mm_or_si128 (quotes, backslashes), controls));
+      guint32 found = pv_json_mark_specials (at) | pv_json_mark_specials (at + 16) << 16;
 
       if (found != 0)
         return at + __builtin_ctz (found);
     }
 #else
   return pv_json_find_special_portably (at);
+#endif
+}
+
+/* How many of 32 bytes are equal before the first that is not. */
+static inline guint
+pv_json_count_equal_portably (const char *a, const char *b)
+{
+  guint n_equal = 0;
+
+  while (n_equal < 32 && a[n_equal] == b[n_equal])
+    n_equal++;
+  return n_equal;
+}
+
+static inline guint
+pv_json_count_equal (const char *a, const char *b)
+{
+#ifdef __SSE2__
+  guint64 equal = 0;
+
+  for (guint i = 0; i < 32; i += 16)
+    equal |=
+        (guint64) _mm_movemask_epi8 (_mm_cmpeq_epi8 (_mm_loadu_si128 ((const __m128i *) (a + i)),
+                                                     _mm_loadu_si128 ((const __m128i *) (b + i))))
+        << i;
+  return __builtin_ctzll (~equal);
+#else
+  return pv_json_count_equal_portably (a, b);
 #endif
 }
 
@@ -84,53 +123,49 @@ pv_json_scan_string (const char *at, PvJsonFault *fault)
   return at + 1;
 }
 
-/* The sum wraps past 19 digits. */
-static inline const char *
-pv_json_sum_digits (const char *at, guint64 *sum)
+/* A bit for each of the 16 bytes at AT that is not a digit, and all the higher bits. */
+static inline guint32
+pv_json_mark_non_digits_portably (const char *at)
 {
-  for (guint digit; (digit = (guint8) *at - (guint) '0') < 10; at++)
-    *sum = *sum * 10 + digit;
-  return at;
+  guint32 marks = G_MAXUINT32;
+
+  for (guint i = 0; i < 16; i++)
+    marks ^= (guint32) (at[i] >= '0' && at[i] <= '9') << i;
+  return marks;
 }
 
-/* AT is the "e". */
-const char *pv_json_scan_exponent (const char *at, PvJsonFault *fault);
+static inline guint32
+pv_json_mark_non_digits (const char *at)
+{
+#ifdef __SSE2__
+  /* The sum makes the digits the ten highest signed bytes. */
+  __m128i moved = _mm_add_epi8 (_mm_loadu_si128 ((const __m128i *) at), _mm_set1_epi8 (127 - '9'));
 
+  return ~(guint32) _mm_movemask_epi8 (_mm_cmpgt_epi8 (moved, _mm_set1_epi8 (127 - 10)));
+#else
+  return pv_json_mark_non_digits_portably (at);
+#endif
+}
+
+const char *pv_json_scan_any_number (const char *start, PvJsonValue *value, PvJsonFault *fault);
+
+/* The same, with no call or loop for a short number that has no sign or exponent. */
 G_ALWAYS_INLINE static inline const char *
 pv_json_scan_number (const char *start, PvJsonValue *value, PvJsonFault *fault)
 {
-  const char *first = G_UNLIKELY (*start == '-') ? start + 1 : start;
-  guint64 digits = 0;
-  const char *at = *first == '0' ? first + 1 : pv_json_sum_digits (first, &digits);
-  gsize n_digits = at - first;
-  gsize n_decimals = 0;
+  guint32 marks = pv_json_mark_non_digits (start);
+  guint n_whole = __builtin_ctz (marks);
+  guint length = start[n_whole] == '.' ? (guint) __builtin_ctz (marks & (marks - 1)) : n_whole;
 
-  if (G_UNLIKELY (n_digits == 0))
-    return pv_json_fail (at, fault);
-  if (*at == '.')
-    {
-      const char *fraction = at + 1;
-
-      at = pv_json_sum_digits (fraction, &digits);
-      n_decimals = at - fraction;
-      if (G_UNLIKELY (n_decimals == 0))
-        return pv_json_fail (at, fault);
-    }
-  if (G_UNLIKELY (first != start || n_digits + n_decimals > 19))
-    n_decimals = PV_JSON_NOT_PLAIN;
-  if (G_UNLIKELY ((*at | 0x20) == 'e'))
-    {
-      n_decimals = PV_JSON_NOT_PLAIN;
-      if ((at = pv_json_scan_exponent (at, fault)) == NULL)
-        return NULL;
-    }
+  if (G_UNLIKELY (n_whole == 0 || length >= 16 || length == n_whole + 1
+                  || (*start == '0' && n_whole > 1) || (start[length] | 0x20) == 'e'))
+    return pv_json_scan_any_number (start, value, fault);
 
   value->text = start;
-  value->length = at - start;
+  value->length = length;
   value->type = PV_JSON_NUMBER;
-  value->digits = digits;
-  value->n_decimals = n_decimals;
-  return at;
+  value->n_whole_digits = n_whole;
+  return start + length;
 }
 
 /* What a value that starts with BYTE is; PV_JSON_ABSENT if none does. */

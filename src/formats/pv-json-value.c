@@ -155,7 +155,7 @@ holds_number (const PvJsonValue *self)
 
   return self->type == PV_JSON_NUMBER
          || (self->type == PV_JSON_STRING
-             && pv_json_scan_number (self->text, &number, &fault) == self->text + self->length);
+             && pv_json_scan_any_number (self->text, &number, &fault) == self->text + self->length);
 }
 
 /* AT is the "e", or END. */

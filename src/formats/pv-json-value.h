@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 typedef enum
 {
@@ -15,17 +16,12 @@ typedef enum
   PV_JSON_OBJECT,
 } PvJsonType;
 
-#define PV_JSON_NOT_PLAIN G_MAXUINT8
-
 typedef struct
 {
   const char *text; /* as written, but a string is without its quotes; not terminated */
   guint32 length;
   PvJsonType type;
-  /* A number with no sign or exponent and at most 19 digits is digits / 10^n_decimals. For other
-   * numbers n_decimals is PV_JSON_NOT_PLAIN. */
-  guint64 digits;
-  guint8 n_decimals;
+  guint32 n_whole_digits; /* of a number with no sign or exponent; else 0 */
 } PvJsonValue;
 
 /* Names and ids are written as either. */
@@ -46,19 +42,50 @@ void pv_json_value_append_compact (const PvJsonValue *self, GString *out);
 
 extern const guint64 pv_json_powers_of_ten[19];
 
+/* The number that 1 to 8 digits spell. It reads 8 bytes, which the reader's padding allows. */
+static inline guint64
+pv_json_read_digits (const char *at, guint n_digits)
+{
+  guint64 word;
+
+  memcpy (&word, at, sizeof word);
+  /* Each product joins neighbours: digits into twos, those into fours, and those into one. */
+  word = GUINT64_FROM_LE (word) << (64 - 8 * n_digits);
+  word = (word & 0x0F0F0F0F0F0F0F0F) * (10 << 8 | 1) >> 8;
+  word = (word & 0x00FF00FF00FF00FF) * (100 << 16 | 1) >> 16;
+  return (word & 0x0000FFFF0000FFFF) * (G_GUINT64_CONSTANT (10000) << 32 | 1) >> 32;
+}
+
 /* These take a number, or a string that holds one, and fail if the result does not fit. */
 
 /* The value times 10^SCALE, exactly, and rounded half away from zero. SCALE is at most 18. */
 gboolean pv_json_value_scale_text (const PvJsonValue *self, guint scale, gint64 *result);
 
 /* The same, with no call for a plain number. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 pv_json_value_get_scaled (const PvJsonValue *self, guint scale, gint64 *result)
 {
-  if (G_UNLIKELY (self->type != PV_JSON_NUMBER || self->n_decimals > scale))
+  const char *at = self->text;
+  guint n_whole;
+  guint n_decimals;
+  guint64 sum = 0;
+
+  if (G_UNLIKELY (self->type != PV_JSON_NUMBER))
     return pv_json_value_scale_text (self, scale, result);
-  return !__builtin_mul_overflow (self->digits, pv_json_powers_of_ten[scale - self->n_decimals],
-                                  result);
+  n_whole = self->n_whole_digits;
+  n_decimals = self->length > n_whole ? self->length - n_whole - 1 : 0;
+  /* Up to 19 digits cannot wrap. */
+  if (G_UNLIKELY (n_whole == 0 || n_whole + scale > 19 || n_decimals > MIN (scale, 8)))
+    return pv_json_value_scale_text (self, scale, result);
+
+  for (; n_whole > 8; n_whole -= 8, at += 8)
+    sum += pv_json_read_digits (at, 8) * pv_json_powers_of_ten[n_whole - 8];
+  sum = (sum + pv_json_read_digits (at, n_whole)) * pv_json_powers_of_ten[scale];
+  if (n_decimals > 0)
+    sum += pv_json_read_digits (at + n_whole + 1, n_decimals)
+           * pv_json_powers_of_ten[scale - n_decimals];
+  *result = (gint64) sum;
+  return sum <= G_MAXINT64;
 }
 
 gboolean pv_json_value_get_double (const PvJsonValue *self, double *result);

@@ -4,12 +4,19 @@
 #include <string.h>
 
 #define FIRST_N_SLOTS 256
+/* Small tables are kept emptier, as a collision is a branch that cannot be predicted. */
+#define SPARSE_N_SLOTS 8192
 
-/* Up to 16 bytes of text are wholly in the length and the two words. */
+/* A text is wholly in its key's length and first word if it is short, and in its length and words
+ * up to MEDIUM_BYTES. */
+#define SHORT_BYTES 7
+#define MEDIUM_BYTES 32
+
+__extension__ typedef unsigned __int128 Wide;
+
 typedef struct
 {
-  guint64 head;
-  guint64 tail;
+  guint64 words[MEDIUM_BYTES / 8];
   const char *text;
   gsize length;
 } Key;
@@ -32,7 +39,7 @@ struct PvPairTable
   GStringChunk *texts;
   Slot *slots;
   gsize mask;
-  guint64 seed; /* random, so that no file can be made to collide */
+  guint64 seeds[8]; /* random, so that no file can be made to collide */
 };
 
 PvPairTable *
@@ -44,7 +51,8 @@ pv_pair_table_new (void)
   self->texts = g_string_chunk_new (16 << 10);
   self->slots = g_new0 (Slot, FIRST_N_SLOTS);
   self->mask = FIRST_N_SLOTS - 1;
-  self->seed = (guint64) g_random_int () << 32 | g_random_int ();
+  for (gsize i = 0; i < G_N_ELEMENTS (self->seeds); i++)
+    self->seeds[i] = (guint64) g_random_int () << 32 | g_random_int ();
   return self;
 }
 
@@ -72,44 +80,59 @@ load (const char *at, gsize size)
   return word;
 }
 
-static inline Key
-make_key (const PvJsonValue *value)
+/* The words overlap, so that names of different lengths take the same branch. */
+G_ALWAYS_INLINE static inline Key
+make_key (const PvJsonValue *value, gboolean is_short)
 {
   const char *text = value->text;
   gsize length = value->length;
 
-  if (length >= 8)
-    return (Key){ load (text, 8), load (text + length - 8, 8), text, length };
+  if (!is_short)
+    return (Key){ { load (text, 8), load (text + length - 8, 8),
+                    load (text + MIN (8, length - 8), 8), load (text + MIN (16, length - 8), 8) },
+                  text,
+                  length };
   if (length >= 4)
-    return (Key){ load (text, 4), load (text + length - 4, 4), text, length };
-  if (length >= 2)
-    return (Key){ load (text, 2), load (text + length - 2, 2), text, length };
-  return (Key){ length > 0 ? (guint8) text[0] : 0, 0, text, length };
+    return (Key){ { load (text, 4) | load (text + length - 4, 4) << 32 }, text, length };
+  if (length >= 1)
+    return (Key){ { (guint8) text[0] | (guint8) text[length / 2] << 8
+                    | (guint8) text[length - 1] << 16 },
+                  text,
+                  length };
+  return (Key){ .text = text };
 }
 
 static inline guint64
-mix (guint64 hash, guint64 word)
+mix (guint64 a, guint64 b)
 {
-  hash = (hash ^ word) * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15);
-  return hash ^ hash >> 32;
+  Wide product = (Wide) a * b;
+
+  return (guint64) product ^ (guint64) (product >> 64);
 }
 
-static inline guint64
-hash_key (const Key *key, guint64 seed)
+G_ALWAYS_INLINE static inline guint64
+hash_key (const Key *key, gboolean is_short, const guint64 *seeds)
 {
-  guint64 hash = mix (seed + key->length, key->head);
+  guint64 hash = mix (key->words[0] ^ seeds[0], key->words[1] ^ seeds[1]) + key->length;
 
-  for (gsize i = 8; i + 8 < key->length; i += 8)
-    hash = mix (hash, load (key->text + i, 8));
-  return mix (hash, key->tail);
+  if (is_short)
+    return hash;
+  hash ^= mix (key->words[2] ^ seeds[2], key->words[3] ^ seeds[3]);
+  for (gsize i = MEDIUM_BYTES - 8; i + 8 < key->length; i += 8)
+    hash = mix (hash ^ seeds[0], load (key->text + i, 8) ^ seeds[1]);
+  return hash;
 }
 
-static inline gboolean
-keys_equal (const Key *a, const Key *b)
+G_ALWAYS_INLINE static inline gboolean
+keys_equal (const Key *a, const Key *b, gboolean is_short)
 {
-  if (a->head != b->head || a->tail != b->tail || a->length != b->length)
+  if (a->length != b->length || a->words[0] != b->words[0])
     return FALSE;
-  for (gsize i = 8; i + 8 < a->length; i += 8)
+  if (is_short)
+    return TRUE;
+  if (a->words[1] != b->words[1] || a->words[2] != b->words[2] || a->words[3] != b->words[3])
+    return FALSE;
+  for (gsize i = MEDIUM_BYTES - 8; i + 8 < b->length; i += 8)
     if (load (a->text + i, 8) != load (b->text + i, 8))
       return FALSE;
   return TRUE;
@@ -141,7 +164,7 @@ grow (PvPairTable *self)
 static Key
 copy_key (PvPairTable *self, const PvJsonValue *value)
 {
-  Key key = make_key (value);
+  Key key = make_key (value, value->length <= SHORT_BYTES);
 
   key.text = g_string_chunk_insert_len (self->texts, key.text, (gssize) key.length);
   return key;
@@ -153,27 +176,40 @@ add (PvPairTable *self, const PvJsonValue *first, const PvJsonValue *second, gui
   Pair pair = { copy_key (self, first), copy_key (self, second) };
 
   g_array_append_val (self->pairs, pair);
-  if (self->pairs->len > self->mask / 4)
+  if (self->pairs->len > self->mask / (self->mask < SPARSE_N_SLOTS ? 16 : 4))
     grow (self);
   place (self, (Slot){ hash, self->pairs->len });
   return self->pairs->len - 1;
 }
 
-guint32
-pv_pair_table_intern (PvPairTable *self, const PvJsonValue *first, const PvJsonValue *second)
+G_ALWAYS_INLINE static inline guint32
+intern (PvPairTable *self, const PvJsonValue *first, gboolean first_is_short,
+        const PvJsonValue *second, gboolean second_is_short)
 {
-  Key a = make_key (first);
-  Key b = make_key (second);
-  guint32 hash = mix (hash_key (&a, self->seed), hash_key (&b, ~self->seed));
+  Key a = make_key (first, first_is_short);
+  Key b = make_key (second, second_is_short);
+  guint32 hash =
+      hash_key (&a, first_is_short, self->seeds) + hash_key (&b, second_is_short, self->seeds + 4);
 
   for (gsize i = hash & self->mask; self->slots[i].number != 0; i = (i + 1) & self->mask)
     {
       guint32 number = self->slots[i].number - 1;
       const Pair *pair = &g_array_index (self->pairs, Pair, number);
 
-      if (self->slots[i].hash == hash && keys_equal (&pair->first, &a)
-          && keys_equal (&pair->second, &b))
+      if (G_LIKELY (self->slots[i].hash == hash && keys_equal (&pair->first, &a, first_is_short)
+                    && keys_equal (&pair->second, &b, second_is_short)))
         return number;
     }
   return add (self, first, second, hash);
+}
+
+/* Each kind of pair gets code of its own, whose keys fit in registers. */
+guint32
+pv_pair_table_intern (PvPairTable *self, const PvJsonValue *first, const PvJsonValue *second)
+{
+  if (first->length <= SHORT_BYTES)
+    return second->length <= SHORT_BYTES ? intern (self, first, TRUE, second, TRUE)
+                                         : intern (self, first, TRUE, second, FALSE);
+  return second->length <= SHORT_BYTES ? intern (self, first, FALSE, second, TRUE)
+                                       : intern (self, first, FALSE, second, FALSE);
 }

@@ -29,7 +29,7 @@ typedef enum
 extern const char *const pv_trace_event_fields[PV_TRACE_N_FIELDS + 1];
 
 /* FIELD is in microseconds. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 pv_trace_event_get_time (const PvJsonRecord *event, PvTraceField field, gint64 *time_ns)
 {
   return pv_json_value_get_scaled (pv_json_record_get (event, field), 3, time_ns);

@@ -456,6 +456,19 @@ write_spans (PvTrace *self, PvSpanList *list, PvTrackKind kind, guint32 thread, 
   return pv_zone_sorter_write (&self->sorter, list, (PvTrack){ kind, thread, 0 }, error);
 }
 
+static void
+sort_threads (PvTrace *self)
+{
+  g_autoptr (GPtrArray) lists = g_ptr_array_new ();
+
+  for (guint32 id = 0; id < self->threads->len; id++)
+    {
+      g_ptr_array_add (lists, &get_thread (self, id)->zones);
+      g_ptr_array_add (lists, &get_thread (self, id)->marks);
+    }
+  pv_span_list_sort_all (lists, self->sorter.options->cancellable);
+}
+
 static gboolean
 write_thread (PvTrace *self, guint32 id, GError **error)
 {
@@ -528,6 +541,7 @@ pv_trace_write (PvTrace *self, GError **error)
     write_frames (self, &self->frame_bounds);
   pv_trace_counters_write (self->counters, self->windows.others);
   write_flows (self);
+  sort_threads (self);
   for (guint32 id = 0; id < self->threads->len; id++)
     if (!write_thread (self, id, error))
       return FALSE;

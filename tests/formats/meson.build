@@ -6,6 +6,8 @@ formats_tests = [
   'export',
   'foreign',
   'import',
+  'json-fast-paths',
+  'json-pipeline',
   'json-reader',
   'line-reader',
   'merge',
