@@ -117,8 +117,10 @@ make_plan (const PvTrimmer *self, PvSnapshot *newest, guint64 budget, guint64 ho
   for (guint i = 0; i < self->hitches->len; i++)
     {
       const Hitch *hitch = &g_array_index (self->hitches, Hitch, i);
+      /* With many threads, even one hitch may need more than the share. */
+      guint64 extra = spared->len == 0 ? HITCH_BYTES (budget) : 0;
 
-      if (pv_trim_plan_spare (plan, hitch->surroundings, max_cost))
+      if (pv_trim_plan_spare (plan, hitch->surroundings, max_cost + extra))
         g_array_append_vals (spared, hitch, 1);
     }
   pv_trim_plan_refine (plan, pv_trim_plan_get_cost (plan) + SUMMARY_BYTES (budget));

@@ -3,6 +3,7 @@ bench_names = [
   'live',
   'paint',
   'scale',
+  'soak',
   'stats',
 ]
 

@@ -1,5 +1,6 @@
 model_tests = [
   'builder',
+  'let-go',
   'parallel',
   'pvcap',
   'reading',
