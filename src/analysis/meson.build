@@ -13,6 +13,8 @@ analysis_sources = files(
   'pv-comparison.c',
   'pv-continuation.c',
   'pv-cores.c',
+  'pv-frame-marker.c',
+  'pv-frame-ranks.c',
   'pv-frame-series.c',
   'pv-frame-work.c',
   'pv-frames.c',

@@ -1,6 +1,7 @@
 #include "analysis/pv-absences.h"
 
 #include "analysis/pv-schedule.h"
+#include "model/pv-table.h"
 #include "model/pv-walker.h"
 
 typedef struct
@@ -11,7 +12,7 @@ typedef struct
 
 struct PvAbsences
 {
-  GArray *all;
+  PvTable all;
   PvAbsenceFilter filter;
   gint64 total_ns;
 };
@@ -23,7 +24,7 @@ add (PvAbsences *self, gint64 start_ns, gint64 end_ns, PvRunEnd cause)
 
   if (start_ns >= end_ns || (self->filter != PV_ABSENCES_ALL && cause != PV_RUN_END_PREEMPTED))
     return;
-  g_array_append_val (self->all, absence);
+  pv_table_append (&self->all, &absence);
   self->total_ns += end_ns - start_ns;
 }
 
@@ -43,7 +44,7 @@ pv_absences_new (PvSnapshot *snapshot, guint32 schedule, guint32 zones, PvRange 
   PvRange last;
   PvRunEnd cause;
 
-  self->all = g_array_new (FALSE, FALSE, sizeof (Absence));
+  pv_table_init (&self->all, sizeof (Absence));
   self->filter = filter;
   if (!pv_snapshot_walk (snapshot, schedule, range, &visitor, self, cancellable))
     return NULL;
@@ -56,26 +57,38 @@ pv_absences_new (PvSnapshot *snapshot, guint32 schedule, guint32 zones, PvRange 
 void
 pv_absences_free (PvAbsences *self)
 {
-  g_array_unref (self->all);
+  pv_table_clear (&self->all);
   g_free (self);
 }
 
 gboolean
 pv_absences_get_extent (const PvAbsences *self, PvRange *extent)
 {
-  if (self->all->len == 0)
+  if (self->all.length == 0)
     return FALSE;
-  extent->start_ns = g_array_index (self->all, Absence, 0).range.start_ns;
-  extent->end_ns = g_array_index (self->all, Absence, self->all->len - 1).range.end_ns;
+  extent->start_ns = pv_table_row (&self->all, Absence, 0)->range.start_ns;
+  extent->end_ns = pv_table_row (&self->all, Absence, self->all.length - 1)->range.end_ns;
   return TRUE;
+}
+
+/* Zones are measured in the order of their ends, so what lies behind is seldom needed again. */
+static void
+note_place (guint place)
+{
+  static _Thread_local guint last_stretch;
+  guint stretch = place / PV_SLAB_ROWS_PER_RELEASE;
+
+  if (stretch > last_stretch)
+    pv_slabs_release_pages ();
+  last_stretch = stretch;
 }
 
 static gint64
 measure_before (const PvAbsences *self, gint64 time_ns)
 {
-  const Absence *all = (const Absence *) self->all->data;
+  const Absence *all = pv_table_row (&self->all, Absence, 0);
   guint low = 0;
-  guint high = self->all->len;
+  guint high = self->all.length;
 
   while (low < high)
     {
@@ -86,6 +99,7 @@ measure_before (const PvAbsences *self, gint64 time_ns)
       else
         high = middle;
     }
+  note_place (low);
   if (low == 0)
     return 0;
   return all[low - 1].before_ns

@@ -1,12 +1,17 @@
 #include "analysis/pv-call-tree-paths.h"
 #include "analysis/pv-continuation.h"
 #include "analysis/pv-sums.h"
+#include "model/pv-budgets.h"
 #include "model/pv-walker.h"
+
+/* The memory budget for each path. Two pages may each hold a table, trees and views. */
+#define BUDGET_PER_PATH 2048
 
 typedef struct
 {
-  PvWalker *walker; /* NULL outside the scope */
-  guint32 path;     /* of the innermost open zone, or the root */
+  PvWalker *walker;   /* NULL outside the scope */
+  guint32 path;       /* of the innermost open zone, or the root */
+  guint32 n_left_out; /* the open zones inside that one, for whose paths there was no room */
 } Track;
 
 /* Open zones and aggregates change from one snapshot to the next, so an update adds them, makes
@@ -20,6 +25,7 @@ typedef struct
 struct PvCallTreeAccumulator
 {
   PvCallTreeMode mode;
+  gboolean keeps_to_budget;
   PvSnapshot *snapshot; /* of the last update */
   PvScope *scope;
   PvPathTable table;
@@ -33,6 +39,7 @@ typedef struct
   PvPathTable *table;
   const guint32 *site_names;
   guint32 path;
+  guint32 n_left_out;
   GArray *undo;
 } Pass;
 
@@ -53,6 +60,18 @@ pv_call_tree_accumulator_new (PvCallTreeMode mode)
   self->tracks = g_array_new (FALSE, FALSE, sizeof (Track));
   g_array_set_clear_func (self->tracks, clear_track);
   return self;
+}
+
+void
+pv_call_tree_accumulator_keep_to_budget (PvCallTreeAccumulator *self)
+{
+  self->keeps_to_budget = TRUE;
+}
+
+static gsize
+get_max_paths (const PvCallTreeAccumulator *self)
+{
+  return self->keeps_to_budget ? pv_budgets_get_memory () / BUDGET_PER_PATH : G_MAXSIZE;
 }
 
 static void
@@ -95,8 +114,8 @@ wants_track (const PvScope *scope, const PvSnapshot *snapshot, guint32 id)
 static gboolean
 can_continue (const PvCallTreeAccumulator *self, const PvSnapshot *snapshot, const PvScope *scope)
 {
-  if (self->snapshot == NULL || !pv_scope_equal (self->scope, scope)
-      || !pv_snapshot_continues (snapshot, self->snapshot))
+  if (self->snapshot == NULL || self->table.max_paths != get_max_paths (self)
+      || !pv_scope_equal (self->scope, scope) || !pv_snapshot_continues (snapshot, self->snapshot))
     return FALSE;
   for (guint32 id = 0; id < self->tracks->len; id++)
     if (wants_track (self->scope, snapshot, id) != wants_track (self->scope, self->snapshot, id))
@@ -148,8 +167,23 @@ static void
 enter_zone (const PvSpan *span, gpointer data)
 {
   Pass *pass = data;
+  PvPathTable *table = pass->table;
+  guint32 name = pass->site_names[span->key];
+  guint32 path = PV_PATH_TOP;
 
-  pass->path = pv_path_table_intern (pass->table, pass->path, pass->site_names[span->key]);
+  /* An outermost zone has no parent to take its time, so there is always room for it. */
+  if (G_LIKELY (table->n_paths < table->max_paths) || span->depth == 0)
+    path = pv_path_table_intern (table, pass->path, name);
+  else if (pass->n_left_out == 0)
+    path = pv_path_table_find (table, pass->path, name);
+
+  if (G_LIKELY (path != PV_PATH_TOP))
+    pass->path = path;
+  else
+    {
+      pass->n_left_out++;
+      table->is_coarse = TRUE;
+    }
 }
 
 /* Folded calls share their zone's time equally. */
@@ -161,9 +195,14 @@ leave_zone (const PvSpan *span, gpointer data)
   gint64 duration_ns = span->end_ns - span->start_ns;
   gint64 call_ns = G_UNLIKELY (span->calls > 1) ? duration_ns / span->calls : duration_ns;
 
+  path->sums.self = pv_add_saturated (path->sums.self, span->self_ns);
+  if (G_UNLIKELY (pass->n_left_out > 0))
+    {
+      pass->n_left_out--;
+      return;
+    }
   path->sums.calls += span->calls;
   path->sums.total = pv_add_saturated (path->sums.total, duration_ns);
-  path->sums.self = pv_add_saturated (path->sums.self, span->self_ns);
   path->sums.max = MAX (path->sums.max, call_ns);
   pass->path = path->parent;
 }
@@ -193,12 +232,14 @@ read_closed_zones (PvCallTreeAccumulator *self, GCancellable *cancellable)
   for (guint32 id = 0; id < self->tracks->len; id++)
     {
       Track *track = &g_array_index (self->tracks, Track, id);
-      Pass pass = { &self->table, (const guint32 *) self->site_names->data, track->path, NULL };
+      Pass pass = { &self->table, (const guint32 *) self->site_names->data, track->path,
+                    track->n_left_out, NULL };
       gboolean finished =
           track->walker == NULL
           || pv_walker_advance (track->walker, self->snapshot, &visitor, &pass, cancellable);
 
       track->path = pass.path;
+      track->n_left_out = pass.n_left_out;
       if (!finished)
         return FALSE;
     }
@@ -213,7 +254,8 @@ read_open_zones (PvCallTreeAccumulator *self, GArray *undo)
   for (guint32 id = 0; id < self->tracks->len; id++)
     {
       const Track *track = &g_array_index (self->tracks, Track, id);
-      Pass pass = { &self->table, (const guint32 *) self->site_names->data, track->path, undo };
+      Pass pass = { &self->table, (const guint32 *) self->site_names->data, track->path,
+                    track->n_left_out, undo };
 
       if (track->walker != NULL)
         pv_walker_visit_open (track->walker, self->snapshot, &visitor, &pass);
@@ -283,6 +325,7 @@ pv_call_tree_accumulator_update (PvCallTreeAccumulator *self, PvSnapshot *snapsh
     {
       forget (self);
       pv_path_table_init (&self->table);
+      self->table.max_paths = get_max_paths (self);
       self->scope = pv_scope_copy (scope);
     }
   g_clear_pointer (&self->snapshot, pv_snapshot_unref);

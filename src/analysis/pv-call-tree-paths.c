@@ -56,11 +56,37 @@ grow_slots (PvPathTable *self)
     }
 }
 
+/* The path's slot, or the empty one that it would take. */
+static gsize
+find_slot (const PvPathTable *self, guint32 parent, guint32 name)
+{
+  gsize slot = get_home_slot (self, parent, name);
+
+  for (; self->slots[slot] != PV_PATH_TOP; slot = (slot + 1) & (self->n_slots - 1))
+    {
+      const PvPath *path = &self->paths[self->slots[slot]];
+
+      if (path->parent == parent && path->name == name)
+        break;
+    }
+  return slot;
+}
+
+guint32
+pv_path_table_find (const PvPathTable *self, guint32 parent, guint32 name)
+{
+  guint32 first = self->paths[parent].first_child;
+
+  if (first == PV_PATH_TOP || self->paths[first].name == name)
+    return first;
+  return self->slots[find_slot (self, parent, name)];
+}
+
 guint32
 pv_path_table_search (PvPathTable *self, guint32 parent, guint32 name)
 {
   guint32 first = self->paths[parent].first_child;
-  gsize slot = get_home_slot (self, parent, name);
+  gsize slot;
   guint32 id;
 
   if (first == PV_PATH_TOP)
@@ -69,13 +95,9 @@ pv_path_table_search (PvPathTable *self, guint32 parent, guint32 name)
       self->paths[parent].first_child = id;
       return id;
     }
-  for (; self->slots[slot] != PV_PATH_TOP; slot = (slot + 1) & (self->n_slots - 1))
-    {
-      const PvPath *path = &self->paths[self->slots[slot]];
-
-      if (path->parent == parent && path->name == name)
-        return self->slots[slot];
-    }
+  slot = find_slot (self, parent, name);
+  if (self->slots[slot] != PV_PATH_TOP)
+    return self->slots[slot];
 
   id = add_path (self, parent, name);
   self->paths[id].next_sibling = self->paths[first].next_sibling;

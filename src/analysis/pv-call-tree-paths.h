@@ -33,11 +33,15 @@ typedef struct
   gsize capacity;
   gsize n_hashed;
   gsize n_slots;   /* a power of two */
+  gsize max_paths; /* for the owner to keep to */
+  gboolean is_coarse;
   gboolean is_cut; /* some paths were left out */
 } PvPathTable;
 
 void pv_path_table_init (PvPathTable *self);
 void pv_path_table_clear (PvPathTable *self);
+/* PV_PATH_TOP when there is no such path. */
+guint32 pv_path_table_find (const PvPathTable *self, guint32 parent, guint32 name);
 
 /* The slow half of pv_path_table_intern(). */
 guint32 pv_path_table_search (PvPathTable *self, guint32 parent, guint32 name);

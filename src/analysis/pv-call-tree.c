@@ -9,6 +9,7 @@ struct PvCallTree
   PvCallNode *nodes;
   guint32 n_nodes;
   guint32 n_roots;
+  gboolean is_coarse;
   gboolean is_cut;
 };
 
@@ -58,6 +59,12 @@ guint32
 pv_call_tree_get_n_roots (const PvCallTree *self)
 {
   return self->n_roots;
+}
+
+gboolean
+pv_call_tree_is_coarse (const PvCallTree *self)
+{
+  return self->is_coarse;
 }
 
 gboolean
@@ -234,6 +241,7 @@ pv_call_tree_new_from_paths (const PvPathTable *table, PvSnapshot *snapshot,
 
   self->snapshot = pv_snapshot_ref (snapshot);
   self->nodes = g_new (PvCallNode, table->n_paths);
+  self->is_coarse = table->is_coarse;
   self->is_cut = table->is_cut;
   add_roots (&layout);
   for (guint32 id = 0; id < self->n_nodes; id++)

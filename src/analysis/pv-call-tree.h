@@ -67,6 +67,11 @@ void pv_call_tree_accumulator_free (PvCallTreeAccumulator *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvCallTreeAccumulator, pv_call_tree_accumulator_free)
 
+/* Limits the paths to what the memory budget has room for. Past that, a zone on a new path counts
+ * as its parent's self time, and the tree is coarse. */
+void pv_call_tree_accumulator_keep_to_budget (PvCallTreeAccumulator *self);
+gboolean pv_call_tree_is_coarse (const PvCallTree *self);
+
 /* Gives what pv_call_tree_new() would. For the same scope and a later snapshot it costs the new
  * zones and a pass over the paths; for anything else it starts again by itself. A cancelled call
  * keeps its progress. */

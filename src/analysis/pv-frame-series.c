@@ -1,16 +1,24 @@
 #include "analysis/pv-frame-series.h"
 
 #include "analysis/pv-continuation.h"
+#include "model/pv-table.h"
 #include "model/pv-walker.h"
 
 #define BLOCK_SIZE 64
+/* Zones seldom arrive for older frames than these, so a series copies only these. */
+#define RECENT_FRAMES 16384
+/* With more zones than this after the settled frames, they are read again in place of being kept.
+ */
+#define MAX_WAITING (1U << 18)
 
 struct PvFrameSeries
 {
   PvSnapshot *snapshot;
   guint32 site;
-  GArray *times_ns;
-  guint32 *block_peaks; /* a frame for each whole block */
+  PvTable head_ns;    /* the first frames, shared with the accumulator */
+  PvTable tail_ns;    /* the rest */
+  PvTable head_peaks; /* a frame for each block of the head */
+  PvTable tail_peaks; /* and for each whole block of the tail */
 };
 
 typedef struct
@@ -26,7 +34,8 @@ struct PvFrameSeriesAccumulator
   PvScope *scope;
   GArray *tracks;
   /* Of the settled frames, which are all but the last: that one may still grow. */
-  GArray *times_ns;
+  PvTable times_ns;
+  PvTable peaks;     /* of the blocks before the first row of `times_ns` that is not clean */
   GArray *unsettled; /* PvRange: the parts of zones after the settled frames */
 };
 
@@ -35,8 +44,10 @@ typedef struct
 {
   const PvSnapshot *snapshot;
   const char *name;
-  GArray *times_ns;
-  GArray *later; /* takes what lies after those frames; may be NULL */
+  PvTable *times_ns; /* from `first_frame` on; NULL only to find `earliest_ns` */
+  guint32 first_frame;
+  gint64 earliest_ns; /* of the zones that were given */
+  GArray *later;      /* takes what lies after those frames; may be NULL */
   guint32 nesting;
   guint32 frame; /* the last that was added to, which the next zone is likely in */
   PvRange frame_range;
@@ -46,8 +57,10 @@ void
 pv_frame_series_free (PvFrameSeries *self)
 {
   pv_snapshot_unref (self->snapshot);
-  g_array_unref (self->times_ns);
-  g_free (self->block_peaks);
+  pv_table_clear (&self->head_ns);
+  pv_table_clear (&self->tail_ns);
+  pv_table_clear (&self->head_peaks);
+  pv_table_clear (&self->tail_peaks);
   g_free (self);
 }
 
@@ -60,13 +73,24 @@ pv_frame_series_get_site (const PvFrameSeries *self)
 guint32
 pv_frame_series_get_n_frames (const PvFrameSeries *self)
 {
-  return self->times_ns->len;
+  return self->head_ns.length + self->tail_ns.length;
 }
 
 gint64
 pv_frame_series_get_ns (const PvFrameSeries *self, guint32 frame)
 {
-  return g_array_index (self->times_ns, gint64, frame);
+  if (frame < self->head_ns.length)
+    return *pv_table_row (&self->head_ns, gint64, frame);
+  return *pv_table_row (&self->tail_ns, gint64, frame - self->head_ns.length);
+}
+
+static guint32
+get_block_peak (const PvFrameSeries *self, guint32 block)
+{
+  if (block < self->head_peaks.length)
+    return *pv_table_row (&self->head_peaks, guint32, block);
+  return self->head_ns.length
+         + *pv_table_row (&self->tail_peaks, guint32, block - self->head_peaks.length);
 }
 
 guint32
@@ -74,44 +98,47 @@ pv_frame_series_find_peak (const PvFrameSeries *self, guint32 first, guint32 end
 {
   guint32 peak = first;
 
-  end = MIN (end, self->times_ns->len);
+  end = MIN (end, pv_frame_series_get_n_frames (self));
   if (first >= end)
     return PV_NONE;
 
   for (guint32 frame = first; frame < end;)
     {
       gboolean is_block = frame % BLOCK_SIZE == 0 && end - frame >= BLOCK_SIZE;
-      guint32 candidate = is_block ? self->block_peaks[frame / BLOCK_SIZE] : frame;
+      guint32 candidate = is_block ? get_block_peak (self, frame / BLOCK_SIZE) : frame;
 
       if (pv_frame_series_get_ns (self, candidate) > pv_frame_series_get_ns (self, peak))
         peak = candidate;
       frame += is_block ? BLOCK_SIZE : 1;
+      pv_slabs_pace (frame - 1);
     }
   return peak;
 }
 
+/* Lengthens PEAKS to the whole blocks among the first N_FRAMES of TIMES_NS. */
 static void
-index_peaks (PvFrameSeries *self)
+index_peaks (PvTable *peaks, const PvTable *times_ns, guint32 n_frames)
 {
-  guint32 n_blocks = self->times_ns->len / BLOCK_SIZE;
+  const gint64 *all_ns = pv_table_row (times_ns, gint64, 0);
 
-  self->block_peaks = g_new (guint32, n_blocks);
-  for (guint32 block = 0; block < n_blocks; block++)
+  for (guint32 block = peaks->length; block < n_frames / BLOCK_SIZE; block++)
     {
       guint32 peak = block * BLOCK_SIZE;
 
       for (guint32 frame = peak + 1; frame < (block + 1) * BLOCK_SIZE; frame++)
-        if (pv_frame_series_get_ns (self, frame) > pv_frame_series_get_ns (self, peak))
+        if (all_ns[frame] > all_ns[peak])
           peak = frame;
-      self->block_peaks[block] = peak;
+      pv_table_append (peaks, &peak);
+      pv_slabs_pace ((block + 1) * BLOCK_SIZE - 1);
     }
 }
 
 static void
 share_out (Tally *tally, PvRange zone)
 {
-  guint32 n_frames = tally->times_ns->len;
+  guint32 n_frames = tally->times_ns != NULL ? tally->first_frame + tally->times_ns->length : 0;
 
+  tally->earliest_ns = MIN (tally->earliest_ns, zone.start_ns);
   if (n_frames > 0)
     zone.start_ns = MAX (zone.start_ns, pv_snapshot_get_frame (tally->snapshot, 0).start_ns);
 
@@ -129,20 +156,13 @@ share_out (Tally *tally, PvRange zone)
           tally->frame = frame;
           tally->frame_range = pv_snapshot_get_frame (tally->snapshot, frame);
         }
-      time_ns = &g_array_index (tally->times_ns, gint64, tally->frame);
+      time_ns = pv_table_edit (tally->times_ns, tally->frame - tally->first_frame);
       end_ns = MIN (zone.end_ns, tally->frame_range.end_ns);
       *time_ns = pv_add_saturated (*time_ns, end_ns - zone.start_ns);
       zone.start_ns = end_ns;
     }
-  if (zone.start_ns < zone.end_ns && tally->later != NULL)
+  if (zone.start_ns < zone.end_ns && tally->later != NULL && tally->later->len <= MAX_WAITING)
     g_array_append_val (tally->later, zone);
-}
-
-static void
-share_out_all (Tally *tally, const GArray *zones)
-{
-  for (guint i = 0; i < zones->len; i++)
-    share_out (tally, g_array_index (zones, PvRange, i));
 }
 
 static void
@@ -166,6 +186,45 @@ leave_zone (const PvSpan *span, gpointer data)
 static const PvSpanVisitor visitor = { enter_zone, leave_zone };
 
 static void
+leave_closed_zone (const PvSpan *span, gpointer data)
+{
+  PvSpan closed = *span;
+
+  if (span->flags & PV_SPAN_UNCLOSED)
+    closed.end_ns = closed.start_ns;
+  leave_zone (&closed, data);
+}
+
+/* WAITING has the zones that ended after the settled frames of SOURCE, unless they were too many.
+ */
+static gboolean
+share_out_waiting (const PvFrameSeriesAccumulator *self, PvSnapshot *source, const GArray *waiting,
+                   Tally *tally, GCancellable *cancellable)
+{
+  PvRange range = PV_RANGE_ALL;
+  guint32 n_frames;
+
+  if (waiting->len <= MAX_WAITING)
+    {
+      for (guint i = 0; i < waiting->len; i++)
+        share_out (tally, g_array_index (waiting, PvRange, i));
+      return TRUE;
+    }
+  if (tally->later == NULL && tally->times_ns->length == 0)
+    return TRUE;
+
+  n_frames = pv_snapshot_get_n_frames (source);
+  if (n_frames > 0)
+    range.start_ns = pv_snapshot_get_frame (source, n_frames - 1).start_ns;
+  for (guint32 id = 0; id < pv_snapshot_get_n_tracks (source); id++)
+    if (pv_scope_has_zones (self->scope, pv_snapshot_get_track (source, id))
+        && !pv_snapshot_walk (source, id, range, &(PvSpanVisitor){ enter_zone, leave_closed_zone },
+                              tally, cancellable))
+      return FALSE;
+  return TRUE;
+}
+
+static void
 clear_track (gpointer data)
 {
   Track *track = data;
@@ -180,7 +239,8 @@ pv_frame_series_accumulator_new (void)
 
   self->tracks = g_array_new (FALSE, TRUE, sizeof (Track));
   g_array_set_clear_func (self->tracks, clear_track);
-  self->times_ns = g_array_new (FALSE, TRUE, sizeof (gint64));
+  pv_table_init (&self->times_ns, sizeof (gint64));
+  pv_table_init (&self->peaks, sizeof (guint32));
   self->unsettled = g_array_new (FALSE, FALSE, sizeof (PvRange));
   return self;
 }
@@ -191,27 +251,40 @@ pv_frame_series_accumulator_free (PvFrameSeriesAccumulator *self)
   g_clear_pointer (&self->snapshot, pv_snapshot_unref);
   g_clear_pointer (&self->scope, pv_scope_free);
   g_array_unref (self->tracks);
-  g_array_unref (self->times_ns);
+  pv_table_clear (&self->times_ns);
+  pv_table_clear (&self->peaks);
   g_array_unref (self->unsettled);
   g_free (self);
 }
 
-/* Another frame marker gives the same capture other frames. */
+static gboolean
+have_same_frame (const PvSnapshot *before, const PvSnapshot *after, guint32 frame)
+{
+  PvRange known = pv_snapshot_get_frame (before, frame);
+  PvRange given = pv_snapshot_get_frame (after, frame);
+
+  return known.start_ns == given.start_ns && known.end_ns == given.end_ns;
+}
+
+/* Another frame marker gives the same capture other frames. Those of one marker only grow in
+ * number, or else change throughout. */
 static gboolean
 keeps_settled_frames (const PvFrameSeriesAccumulator *self, const PvSnapshot *snapshot)
 {
-  if (self->times_ns->len > 0 && pv_snapshot_get_n_frames (snapshot) <= self->times_ns->len)
+  guint32 n_settled = self->times_ns.length;
+
+  if (n_settled == 0)
+    return TRUE;
+  if (pv_snapshot_get_n_frames (snapshot) <= n_settled
+      || g_strcmp0 (pv_snapshot_get_property (snapshot, PV_PROPERTY_FRAME_MARKER),
+                    pv_snapshot_get_property (self->snapshot, PV_PROPERTY_FRAME_MARKER))
+             != 0)
     return FALSE;
 
-  for (guint32 frame = 0; frame < self->times_ns->len; frame++)
-    {
-      PvRange known = pv_snapshot_get_frame (self->snapshot, frame);
-      PvRange given = pv_snapshot_get_frame (snapshot, frame);
-
-      if (known.start_ns != given.start_ns || known.end_ns != given.end_ns)
-        return FALSE;
-    }
-  return TRUE;
+  for (guint32 frame = n_settled - MIN (n_settled, RECENT_FRAMES); frame < n_settled; frame++)
+    if (!have_same_frame (self->snapshot, snapshot, frame))
+      return FALSE;
+  return have_same_frame (self->snapshot, snapshot, 0);
 }
 
 static void
@@ -223,7 +296,7 @@ prepare (PvFrameSeriesAccumulator *self, PvSnapshot *snapshot, const char *name,
       || !keeps_settled_frames (self, snapshot))
     {
       g_array_set_size (self->tracks, 0);
-      g_array_set_size (self->times_ns, 0);
+      pv_table_set_length (&self->times_ns, 0);
       g_array_set_size (self->unsettled, 0);
       g_clear_pointer (&self->scope, pv_scope_free);
       self->scope = scope != NULL ? pv_scope_copy (scope) : NULL;
@@ -232,18 +305,18 @@ prepare (PvFrameSeriesAccumulator *self, PvSnapshot *snapshot, const char *name,
   g_clear_pointer (&self->snapshot, pv_snapshot_unref);
   self->snapshot = pv_snapshot_ref (snapshot);
   g_array_set_size (self->tracks, pv_snapshot_get_n_tracks (snapshot));
-  g_array_set_size (self->times_ns, MAX (pv_snapshot_get_n_frames (snapshot), 1) - 1);
+  pv_table_set_length (&self->times_ns, MAX (pv_snapshot_get_n_frames (snapshot), 1) - 1);
 }
 
 static gboolean
-read_new_zones (PvFrameSeriesAccumulator *self, GCancellable *cancellable)
+read_new_zones (PvFrameSeriesAccumulator *self, PvSnapshot *previous, GCancellable *cancellable)
 {
   g_autoptr (GArray) waiting = self->unsettled;
-  Tally tally = { .snapshot = self->snapshot, .name = self->name, .times_ns = self->times_ns };
-  gboolean is_complete = TRUE;
+  Tally tally = { .snapshot = self->snapshot, .name = self->name, .times_ns = &self->times_ns };
+  gboolean is_complete;
 
   tally.later = self->unsettled = g_array_new (FALSE, FALSE, sizeof (PvRange));
-  share_out_all (&tally, waiting);
+  is_complete = share_out_waiting (self, previous, waiting, &tally, cancellable);
 
   for (guint32 id = 0; id < self->tracks->len && is_complete; id++)
     {
@@ -258,31 +331,71 @@ read_new_zones (PvFrameSeriesAccumulator *self, GCancellable *cancellable)
           pv_walker_advance (track->walker, self->snapshot, &visitor, &tally, cancellable);
       track->nesting = tally.nesting;
     }
+  /* Reading them again needs walkers that have seen all of a snapshot. */
+  if (!is_complete && MAX (waiting->len, self->unsettled->len) > MAX_WAITING)
+    g_clear_pointer (&self->snapshot, pv_snapshot_unref);
   return is_complete;
 }
 
-/* Adds what may yet change, the last frame and the open zones, to a copy. */
-static PvFrameSeries *
-finish (const PvFrameSeriesAccumulator *self, guint32 site)
+static void
+share_out_open (const PvFrameSeriesAccumulator *self, Tally *tally)
 {
-  PvFrameSeries *series = g_new0 (PvFrameSeries, 1);
-  Tally tally = { .snapshot = self->snapshot, .name = self->name };
-
-  series->snapshot = pv_snapshot_ref (self->snapshot);
-  series->site = site;
-  tally.times_ns = series->times_ns = g_array_copy (self->times_ns);
-  g_array_set_size (series->times_ns, pv_snapshot_get_n_frames (self->snapshot));
-  share_out_all (&tally, self->unsettled);
-
   for (guint32 id = 0; id < self->tracks->len; id++)
     {
       const Track *track = &g_array_index (self->tracks, Track, id);
 
-      tally.nesting = track->nesting;
+      tally->nesting = track->nesting;
       if (track->walker != NULL)
-        pv_walker_visit_open (track->walker, self->snapshot, &visitor, &tally);
+        pv_walker_visit_open (track->walker, self->snapshot, &visitor, tally);
     }
-  index_peaks (series);
+}
+
+/* The whole blocks of frames that are not recent, and that no open zone reaches. */
+static guint32
+count_head_frames (const PvFrameSeriesAccumulator *self)
+{
+  Tally tally = { .snapshot = self->snapshot, .name = self->name, .earliest_ns = G_MAXINT64 };
+  guint32 count = self->times_ns.length - MIN (self->times_ns.length, RECENT_FRAMES);
+
+  share_out_open (self, &tally);
+  if (count > 0 && tally.earliest_ns < pv_snapshot_get_frame (self->snapshot, count).start_ns)
+    {
+      guint32 frame = pv_snapshot_find_frame (self->snapshot, tally.earliest_ns);
+
+      count = frame != PV_NONE ? frame : 0;
+    }
+  return count - count % BLOCK_SIZE;
+}
+
+/* Adds what may yet change, the last frame and the open zones, to a copy of the tail. */
+static PvFrameSeries *
+finish (PvFrameSeriesAccumulator *self, guint32 site, GCancellable *cancellable)
+{
+  PvFrameSeries *series = g_new0 (PvFrameSeries, 1);
+  guint32 n_head = count_head_frames (self);
+  Tally tally = { .snapshot = self->snapshot,
+                  .name = self->name,
+                  .times_ns = &series->tail_ns,
+                  .first_frame = n_head };
+
+  series->snapshot = pv_snapshot_ref (self->snapshot);
+  series->site = site;
+
+  pv_table_set_length (&self->peaks, MIN (self->peaks.length, self->times_ns.n_clean / BLOCK_SIZE));
+  index_peaks (&self->peaks, &self->times_ns, n_head);
+  self->times_ns.n_clean = self->times_ns.length;
+  series->head_ns = pv_table_share_head (&self->times_ns, n_head);
+  series->head_peaks = pv_table_share_head (&self->peaks, n_head / BLOCK_SIZE);
+
+  pv_table_init (&series->tail_ns, sizeof (gint64));
+  pv_table_set_length (&series->tail_ns, pv_snapshot_get_n_frames (self->snapshot) - n_head);
+  for (guint32 frame = n_head; frame < self->times_ns.length; frame++)
+    *(gint64 *) pv_table_edit (&series->tail_ns, frame - n_head) =
+        *pv_table_row (&self->times_ns, gint64, frame);
+  share_out_waiting (self, self->snapshot, self->unsettled, &tally, cancellable);
+  share_out_open (self, &tally);
+  pv_table_init (&series->tail_peaks, sizeof (guint32));
+  index_peaks (&series->tail_peaks, &series->tail_ns, series->tail_ns.length);
   return series;
 }
 
@@ -294,8 +407,14 @@ pv_frame_series_accumulator_update (PvFrameSeriesAccumulator *self, PvSnapshot *
   for (guint32 site = 0; site < pv_snapshot_get_n_sites (snapshot); site++)
     if (pv_snapshot_get_site (snapshot, site)->name == name)
       {
+        g_autoptr (PvFrameSeries) series = NULL;
+        g_autoptr (PvSnapshot) previous =
+            self->snapshot != NULL ? pv_snapshot_ref (self->snapshot) : NULL;
+
         prepare (self, snapshot, name, scope);
-        return read_new_zones (self, cancellable) ? finish (self, site) : NULL;
+        if (read_new_zones (self, previous, cancellable))
+          series = finish (self, site, cancellable);
+        return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&series);
       }
   return NULL;
 }

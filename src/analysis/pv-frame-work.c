@@ -118,13 +118,8 @@ get_work (PvFrameWork *self, guint32 path)
 static guint32
 intern_path (PvPathTable *table, guint32 parent, guint32 name)
 {
-  guint32 path = table->paths[parent].first_child;
-
-  if (table->n_paths < MAX_PATHS)
-    return pv_path_table_intern (table, parent, name);
-  while (path != PV_PATH_TOP && table->paths[path].name != name)
-    path = table->paths[path].next_sibling;
-  return path;
+  return table->n_paths < MAX_PATHS ? pv_path_table_intern (table, parent, name)
+                                    : pv_path_table_find (table, parent, name);
 }
 
 /* PV_NONE when the table is full. */

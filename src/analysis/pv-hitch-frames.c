@@ -1,6 +1,7 @@
 #include "analysis/pv-hitch-frames.h"
 
 #include "analysis/pv-call-tree-paths.h"
+#include "analysis/pv-frame-ranks.h"
 #include "analysis/pv-frames.h"
 
 #define MEDIAN_FACTOR 1.5
@@ -27,30 +28,60 @@ pv_sort_times (gint64 *times_ns, gsize count)
     qsort (times_ns, count, sizeof *times_ns, compare_times);
 }
 
-static gint64
-get_duration (const PvSnapshot *snapshot, guint32 frame)
+/* The frames from `first` up to `end`. */
+typedef struct
 {
-  PvRange range = pv_snapshot_get_frame (snapshot, frame);
+  guint32 first;
+  guint32 end;
+} Stretch;
 
-  return range.end_ns - range.start_ns;
+/* The frames of a scope that span no gap. */
+typedef struct
+{
+  const PvSnapshot *snapshot;
+  GArray *stretches;
+  guint32 count;
+} Whole;
+
+static guint32
+count_within (const Whole *whole, gint64 limit_ns)
+{
+  const Stretch *stretches = (const Stretch *) whole->stretches->data;
+  guint32 count = 0;
+
+  for (guint i = 0; i < whole->stretches->len; i++)
+    for (guint32 frame = stretches[i].first; frame < stretches[i].end; frame++)
+      count += pv_frame_read_duration (whole->snapshot, frame) <= limit_ns;
+  return count;
 }
 
-/* One frame from each of MAX_COUNT equal stretches. A fixed stride could fall in step with work
- * that is periodic. */
-static GArray *
-take_sample (const GArray *frames, guint max_count)
+/* A place in part INDEX of N_PARTS equal ones. A fixed stride could fall in step with work that is
+ * periodic. */
+static guint64
+choose_place (guint64 index, guint64 n_parts, guint64 n_places)
 {
-  guint64 count = MIN (frames->len, max_count);
+  guint64 first = index * n_places / n_parts;
+
+  return first + pv_path_mix (index) % ((index + 1) * n_places / n_parts - first);
+}
+
+/* At most MAX_COUNT of the N_WITHIN frames that are no longer than LIMIT_NS, evenly spread. */
+static GArray *
+take_sample (const Whole *whole, gint64 limit_ns, guint32 n_within, guint max_count)
+{
+  const Stretch *stretches = (const Stretch *) whole->stretches->data;
+  guint count = MIN (n_within, max_count);
   GArray *sample = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint64 chosen = count > 0 ? choose_place (0, count, n_within) : 0;
+  guint64 place = 0;
 
-  for (guint64 i = 0; i < count; i++)
-    {
-      guint64 first = i * frames->len / count;
-      guint64 length = (i + 1) * frames->len / count - first;
-
-      g_array_append_val (sample,
-                          g_array_index (frames, guint32, first + pv_path_mix (i) % length));
-    }
+  for (guint i = 0; i < whole->stretches->len; i++)
+    for (guint32 frame = stretches[i].first; frame < stretches[i].end; frame++)
+      if (pv_frame_read_duration (whole->snapshot, frame) <= limit_ns && place++ == chosen)
+        {
+          g_array_append_val (sample, frame);
+          chosen = choose_place (sample->len, count, n_within);
+        }
   return sample;
 }
 
@@ -62,17 +93,24 @@ hides_frames (const PvSnapshot *snapshot, const PvGap *gap)
          && (gap->thread == PV_NONE || gap->thread == pv_snapshot_get_frame_thread (snapshot));
 }
 
-/* The COUNT frames from FIRST, less those that span a gap. */
-static GArray *
-find_whole_frames (const PvSnapshot *snapshot, guint32 first, guint32 count)
+static int
+compare_stretches (gconstpointer a, gconstpointer b)
 {
-  GArray *frames = g_array_sized_new (FALSE, FALSE, sizeof (guint32), count);
-  g_autofree gint32 *steps = g_new0 (gint32, (gsize) count + 1);
-  gint64 start_ns = pv_snapshot_get_frame (snapshot, first).start_ns;
-  gint64 end_ns = pv_snapshot_get_frame (snapshot, first + count - 1).end_ns;
+  guint32 left = ((const Stretch *) a)->first;
+  guint32 right = ((const Stretch *) b)->first;
+
+  return (left > right) - (left < right);
+}
+
+/* The stretches of SCOPE that span a gap, by their first frames. */
+static GArray *
+find_broken_frames (const PvSnapshot *snapshot, Stretch scope)
+{
+  GArray *broken = g_array_new (FALSE, FALSE, sizeof (Stretch));
+  gint64 start_ns = pv_snapshot_get_frame (snapshot, scope.first).start_ns;
+  gint64 end_ns = pv_snapshot_get_frame (snapshot, scope.end - 1).end_ns;
   guint32 n_gaps;
   const PvGap *gaps = pv_snapshot_get_gaps (snapshot, &n_gaps);
-  gint64 n_open = 0;
 
   for (guint32 i = 0; i < n_gaps; i++)
     {
@@ -80,31 +118,51 @@ find_whole_frames (const PvSnapshot *snapshot, guint32 first, guint32 count)
       gint64 from_ns = MAX (gap.start_ns, start_ns);
       gint64 last_ns = MIN (MAX (gap.end_ns, gap.start_ns + 1), end_ns) - 1;
 
-      if (from_ns > last_ns || !hides_frames (snapshot, &gaps[i]))
-        continue;
-      steps[pv_snapshot_find_frame (snapshot, from_ns) - first]++;
-      steps[pv_snapshot_find_frame (snapshot, last_ns) - first + 1]--;
+      pv_slabs_pace (i);
+      if (from_ns <= last_ns && hides_frames (snapshot, &gaps[i]))
+        g_array_append_vals (broken,
+                             &(Stretch){ pv_snapshot_find_frame (snapshot, from_ns),
+                                         pv_snapshot_find_frame (snapshot, last_ns) + 1 },
+                             1);
     }
-  for (guint32 frame = first; frame < first + count; frame++)
+  g_array_sort (broken, compare_stretches);
+  return broken;
+}
+
+static Whole
+find_whole_frames (const PvSnapshot *snapshot, Stretch scope)
+{
+  g_autoptr (GArray) broken = find_broken_frames (snapshot, scope);
+  Whole whole = { snapshot, g_array_new (FALSE, FALSE, sizeof (Stretch)), 0 };
+  guint32 next = scope.first;
+
+  g_array_append_vals (broken, &(Stretch){ scope.end, scope.end }, 1);
+  for (guint i = 0; i < broken->len; i++)
     {
-      n_open += steps[frame - first];
-      if (n_open == 0)
-        g_array_append_val (frames, frame);
+      Stretch hole = g_array_index (broken, Stretch, i);
+
+      if (next < hole.first)
+        {
+          g_array_append_vals (whole.stretches, &(Stretch){ next, hole.first }, 1);
+          whole.count += hole.first - next;
+        }
+      next = MAX (next, hole.end);
     }
-  return frames;
+  return whole;
 }
 
 static gint64
-find_usual_limit (const PvSnapshot *snapshot, const GArray *frames, gint64 median_ns)
+find_usual_limit (const Whole *whole, gint64 median_ns)
 {
-  g_autoptr (GArray) sample = take_sample (frames, MAX_SPREAD_SAMPLE);
+  const PvSnapshot *snapshot = whole->snapshot;
+  g_autoptr (GArray) sample = take_sample (whole, G_MAXINT64, whole->count, MAX_SPREAD_SAMPLE);
   g_autofree gint64 *deviations_ns = g_new0 (gint64, sample->len + 1);
   gint64 deviation_ns;
   double limit_ns;
 
   for (guint i = 0; i < sample->len; i++)
     deviations_ns[i] =
-        ABS (get_duration (snapshot, g_array_index (sample, guint32, i)) - median_ns);
+        ABS (pv_frame_read_duration (snapshot, g_array_index (sample, guint32, i)) - median_ns);
   pv_sort_times (deviations_ns, sample->len);
   deviation_ns = deviations_ns[sample->len / 2];
   limit_ns = MAX (MEDIAN_FACTOR * (double) median_ns,
@@ -113,34 +171,23 @@ find_usual_limit (const PvSnapshot *snapshot, const GArray *frames, gint64 media
 }
 
 static GArray *
-find_frames_within (const PvSnapshot *snapshot, const GArray *frames, gint64 limit_ns)
+sample_ordinary (const Whole *whole, gint64 usual_limit_ns, gint64 limit_ns)
 {
-  GArray *within = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint32 n_usual = count_within (whole, usual_limit_ns);
+  guint32 n_in_budget = limit_ns < usual_limit_ns ? count_within (whole, limit_ns) : 0;
 
-  for (guint i = 0; i < frames->len; i++)
-    if (get_duration (snapshot, g_array_index (frames, guint32, i)) <= limit_ns)
-      g_array_append_val (within, g_array_index (frames, guint32, i));
-  return within;
-}
-
-static GArray *
-sample_ordinary (const PvSnapshot *snapshot, const GArray *frames, gint64 usual_limit_ns,
-                 gint64 limit_ns)
-{
-  g_autoptr (GArray) usual = find_frames_within (snapshot, frames, usual_limit_ns);
-  g_autoptr (GArray) in_budget = find_frames_within (snapshot, usual, limit_ns);
-
-  if (usual->len == 0)
-    return take_sample (frames, MAX_ORDINARY_SAMPLE);
-  return take_sample (in_budget->len >= MIN_SHARE_IN_BUDGET * usual->len ? in_budget : usual,
-                      MAX_ORDINARY_SAMPLE);
+  if (n_usual == 0)
+    return take_sample (whole, G_MAXINT64, whole->count, MAX_ORDINARY_SAMPLE);
+  if (n_in_budget >= MIN_SHARE_IN_BUDGET * n_usual)
+    return take_sample (whole, limit_ns, n_in_budget, MAX_ORDINARY_SAMPLE);
+  return take_sample (whole, usual_limit_ns, n_usual, MAX_ORDINARY_SAMPLE);
 }
 
 static int
 compare_frames (gconstpointer a, gconstpointer b, gpointer snapshot)
 {
-  gint64 left = get_duration (snapshot, *(const guint32 *) a);
-  gint64 right = get_duration (snapshot, *(const guint32 *) b);
+  gint64 left = pv_frame_read_duration (snapshot, *(const guint32 *) a);
+  gint64 right = pv_frame_read_duration (snapshot, *(const guint32 *) b);
 
   return compare_times (&left, &right);
 }
@@ -154,11 +201,69 @@ find_median_frame (const PvSnapshot *snapshot, GArray *frames)
   return g_array_index (sorted, guint32, (sorted->len - 1) / 2);
 }
 
+static int
+compare_longest_first (gconstpointer a, gconstpointer b)
+{
+  return compare_times (&((const PvHitch *) b)->duration_ns, &((const PvHitch *) a)->duration_ns);
+}
+
+static int
+compare_earliest_first (gconstpointer a, gconstpointer b)
+{
+  guint32 left = ((const PvHitch *) a)->frame;
+  guint32 right = ((const PvHitch *) b)->frame;
+
+  return (left > right) - (left < right);
+}
+
+gint64
+pv_hitches_keep_longest (GArray *hitches, guint32 max_count)
+{
+  gint64 shortest_ns;
+
+  if (hitches->len <= max_count)
+    return 0;
+  g_array_sort (hitches, compare_longest_first);
+  g_array_set_size (hitches, max_count);
+  shortest_ns = g_array_index (hitches, PvHitch, max_count - 1).duration_ns;
+  g_array_sort (hitches, compare_earliest_first);
+  return shortest_ns;
+}
+
+gboolean
+pv_hitch_frames_lists (const PvHitchFrames *self, guint32 frame)
+{
+  return g_array_binary_search (self->hitches, &(PvHitch){ .frame = frame }, compare_earliest_first,
+                                NULL);
+}
+
+static void
+list_hitches (PvHitchFrames *self, const Whole *whole, guint32 max_listed)
+{
+  const Stretch *stretches = (const Stretch *) whole->stretches->data;
+  gint64 floor_ns = self->limit_ns;
+
+  for (guint i = 0; i < whole->stretches->len; i++)
+    for (guint32 frame = stretches[i].first; frame < stretches[i].end; frame++)
+      {
+        gint64 duration_ns = pv_frame_read_duration (whole->snapshot, frame);
+
+        self->n_found += duration_ns > self->limit_ns;
+        if (duration_ns <= floor_ns)
+          continue;
+        g_array_append_vals (self->hitches,
+                             &(PvHitch){ .frame = frame, .duration_ns = duration_ns }, 1);
+        if (self->hitches->len / 2 == max_listed)
+          floor_ns = pv_hitches_keep_longest (self->hitches, max_listed);
+      }
+  pv_hitches_keep_longest (self->hitches, max_listed);
+}
+
 void
 pv_hitch_frames_init (PvHitchFrames *self, const PvSnapshot *snapshot, const PvScope *scope,
-                      gint64 budget_ns)
+                      gint64 budget_ns, guint32 max_listed)
 {
-  g_autoptr (GArray) whole = NULL;
+  Whole whole;
   guint32 first = 0;
   gint64 usual_limit_ns;
 
@@ -169,22 +274,15 @@ pv_hitch_frames_init (PvHitchFrames *self, const PvSnapshot *snapshot, const PvS
   if (self->n_frames == 0)
     return;
 
-  whole = find_whole_frames (snapshot, first, self->n_frames);
+  whole = find_whole_frames (snapshot, (Stretch){ first, first + self->n_frames });
   self->median_ns = pv_frames_measure (snapshot, scope).median_ns;
-  usual_limit_ns = find_usual_limit (snapshot, whole, self->median_ns);
+  usual_limit_ns = find_usual_limit (&whole, self->median_ns);
   self->limit_ns = budget_ns > 0 ? budget_ns : usual_limit_ns;
-  self->sample = sample_ordinary (snapshot, whole, usual_limit_ns, self->limit_ns);
-  self->typical_frame = whole->len > 0 ? find_median_frame (snapshot, self->sample) : first;
-  self->typical_ns = get_duration (snapshot, self->typical_frame);
-
-  for (guint i = 0; i < whole->len; i++)
-    {
-      PvHitch hitch = { .frame = g_array_index (whole, guint32, i) };
-
-      hitch.duration_ns = get_duration (snapshot, hitch.frame);
-      if (hitch.duration_ns > self->limit_ns)
-        g_array_append_val (self->hitches, hitch);
-    }
+  self->sample = sample_ordinary (&whole, usual_limit_ns, self->limit_ns);
+  self->typical_frame = whole.count > 0 ? find_median_frame (snapshot, self->sample) : first;
+  self->typical_ns = pv_frame_read_duration (snapshot, self->typical_frame);
+  list_hitches (self, &whole, max_listed);
+  g_array_unref (whole.stretches);
 }
 
 void

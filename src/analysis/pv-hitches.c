@@ -29,6 +29,8 @@ struct PvHitchFinder
 {
   PvScope *scope;
   gint64 budget_ns;
+  guint32 max_listed;
+  guint32 max_explained;
   PvFrameWork *work;
   PvTypicalFrame *typical;
   guint32 n_frames_at_typical;
@@ -75,7 +77,15 @@ pv_hitch_finder_new (void)
 
   self->work = pv_frame_work_new ();
   self->explanations = g_hash_table_new_full (NULL, NULL, NULL, explanation_free);
+  pv_hitch_finder_set_limits (self, PV_MAX_LISTED_HITCHES, PV_MAX_EXPLAINED_HITCHES);
   return self;
+}
+
+void
+pv_hitch_finder_set_limits (PvHitchFinder *self, guint32 max_listed, guint32 max_explained)
+{
+  self->max_listed = max_listed;
+  self->max_explained = max_explained;
 }
 
 static void
@@ -164,22 +174,10 @@ explain (PvHitchFinder *self, guint32 frame, GCancellable *cancellable)
   return TRUE;
 }
 
-static int
-compare_longest_first (gconstpointer a, gconstpointer b)
+static gboolean
+is_unlisted (gpointer frame, G_GNUC_UNUSED gpointer explanation, gpointer frames)
 {
-  gint64 left = ((const PvHitch *) a)->duration_ns;
-  gint64 right = ((const PvHitch *) b)->duration_ns;
-
-  return (left < right) - (left > right);
-}
-
-static int
-compare_earliest_first (gconstpointer a, gconstpointer b)
-{
-  guint32 left = ((const PvHitch *) a)->frame;
-  guint32 right = ((const PvHitch *) b)->frame;
-
-  return (left > right) - (left < right);
+  return !pv_hitch_frames_lists (frames, GPOINTER_TO_UINT (frame));
 }
 
 static gboolean
@@ -191,10 +189,8 @@ explain_longest (PvHitchFinder *self, const GArray *hitches, GCancellable *cance
     if (pv_hitch_has_excess (&g_array_index (hitches, PvHitch, i), self->typical)
         && find_explanation (self, g_array_index (hitches, PvHitch, i).frame) == NULL)
       g_array_append_val (pending, g_array_index (hitches, PvHitch, i));
-  g_array_sort (pending, compare_longest_first);
-  g_array_set_size (pending, MIN (pending->len, PV_MAX_EXPLAINED_HITCHES));
+  pv_hitches_keep_longest (pending, self->max_explained);
   /* In time order, each chunk is read once. */
-  g_array_sort (pending, compare_earliest_first);
   for (guint i = 0; i < pending->len; i++)
     if (!explain (self, g_array_index (pending, PvHitch, i).frame, cancellable))
       return FALSE;
@@ -246,6 +242,7 @@ publish (const PvHitchFinder *self, const PvHitchFrames *frames)
                                 .typical_frame = frames->typical_frame,
                                 .median_ns = frames->median_ns,
                                 .limit_ns = frames->limit_ns,
+                                .n_found = frames->n_found,
                                 .hitches = (const PvHitch *) result->hitches->data,
                                 .n_hitches = result->hitches->len,
                                 .groups = (const PvHitchGroup *) result->groups->data,
@@ -260,7 +257,9 @@ pv_hitch_finder_update (PvHitchFinder *self, PvSnapshot *snapshot, const PvScope
   g_auto (PvHitchFrames) frames = { 0 };
 
   follow (self, snapshot, scope, budget_ns);
-  pv_hitch_frames_init (&frames, snapshot, scope, budget_ns);
+  pv_hitch_frames_init (&frames, snapshot, scope, budget_ns, self->max_listed);
+  if (g_hash_table_size (self->explanations) > self->max_listed)
+    g_hash_table_foreach_remove (self->explanations, is_unlisted, &frames);
   if (frames.hitches->len > 0
       && !(ensure_typical (self, &frames, cancellable)
            && explain_longest (self, frames.hitches, cancellable)))

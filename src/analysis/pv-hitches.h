@@ -4,7 +4,8 @@
 #include "analysis/pv-scope.h"
 #include "model/pv-pick.h"
 
-/* One update explains at most this many hitches, the longest first. */
+/* At first, a finder lists this many hitches, and one update explains this many: the longest. */
+#define PV_MAX_LISTED_HITCHES 20000
 #define PV_MAX_EXPLAINED_HITCHES 2000
 
 typedef enum
@@ -58,8 +59,9 @@ typedef struct
   guint32 n_frames;
   guint32 typical_frame; /* PV_NONE with no frames */
   gint64 median_ns;
-  gint64 limit_ns;        /* a longer frame is a hitch */
-  const PvHitch *hitches; /* in time order */
+  gint64 limit_ns; /* a longer frame is a hitch */
+  guint32 n_found;
+  const PvHitch *hitches; /* the longest of those, in time order */
   guint32 n_hitches;
   const PvHitchGroup *groups; /* costliest first */
   guint32 n_groups;
@@ -77,6 +79,9 @@ PvHitchFinder *pv_hitch_finder_new (void);
 void pv_hitch_finder_free (PvHitchFinder *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvHitchFinder, pv_hitch_finder_free)
+
+/* Neither is 0. */
+void pv_hitch_finder_set_limits (PvHitchFinder *self, guint32 max_listed, guint32 max_explained);
 
 /* With a BUDGET_NS of 0, a hitch is a frame far slower than is typical. NULL when cancelled. */
 PvHitches *pv_hitch_finder_update (PvHitchFinder *self, PvSnapshot *snapshot, const PvScope *scope,

@@ -11,7 +11,7 @@ typedef struct
   PvPick pick;
   guint64 key;       /* the same in later snapshots */
   gint64 elapsed_ns; /* since the capture's start */
-  char *thread;      /* empty for none */
+  char *thread;      /* empty for none; a GRefString, like the text */
   char *text;        /* a message, or an instant's name and arguments; long ones are cut */
 } PvMessage;
 
@@ -19,3 +19,17 @@ typedef struct
  * or thread FILTER matches. FILTER may be NULL. Returns NULL when cancelled. */
 GArray *pv_messages_list (PvSnapshot *snapshot, const PvScope *scope, const GRegex *filter,
                           guint64 *n_found, GCancellable *cancellable);
+
+/* Remembers what it has read, to follow a live capture. One thread at a time may use it. */
+typedef struct PvMessageAccumulator PvMessageAccumulator;
+
+PvMessageAccumulator *pv_message_accumulator_new (void);
+void pv_message_accumulator_free (PvMessageAccumulator *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvMessageAccumulator, pv_message_accumulator_free)
+
+/* Gives what pv_messages_list() would. For the same scope and pattern and a later snapshot it reads
+ * only what is new; for anything else it starts again by itself. */
+GArray *pv_message_accumulator_update (PvMessageAccumulator *self, PvSnapshot *snapshot,
+                                       const PvScope *scope, const GRegex *filter, guint64 *n_found,
+                                       GCancellable *cancellable);

@@ -123,6 +123,7 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   PvExitStatus status;
 
+  pv_budgets_tune_allocator ();
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, PV_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

@@ -6,6 +6,8 @@
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
 
+#define N_STEPS 4
+
 static PvInputOptions input;
 static char *format_name;
 static char *budget;
@@ -41,9 +43,15 @@ static PvHitches *
 find_hitches (PvSnapshot *snapshot, const PvScope *scope, gint64 budget_ns)
 {
   g_autoptr (PvHitchFinder) finder = pv_hitch_finder_new ();
-  PvHitches *hitches = pv_hitch_finder_update (finder, snapshot, scope, budget_ns, NULL);
+  PvHitches *hitches;
+  guint32 step;
 
-  for (guint64 n = PV_MAX_EXPLAINED_HITCHES; n < hitches->n_hitches; n += PV_MAX_EXPLAINED_HITCHES)
+  pv_hitch_finder_set_limits (finder, G_MAXUINT32, PV_MAX_EXPLAINED_HITCHES);
+  hitches = pv_hitch_finder_update (finder, snapshot, scope, budget_ns, NULL);
+  /* Each step passes over all frames, so their number is fixed. */
+  step = MAX (hitches->n_hitches / N_STEPS + 1, PV_MAX_EXPLAINED_HITCHES);
+  pv_hitch_finder_set_limits (finder, G_MAXUINT32, step);
+  for (guint64 n = PV_MAX_EXPLAINED_HITCHES; n < hitches->n_hitches; n += step)
     {
       pv_console_show_progress (_ ("Explaining… %d%%"), (int) (n * 100 / hitches->n_hitches));
       pv_hitches_unref (hitches);

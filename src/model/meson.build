@@ -28,6 +28,7 @@ model_sources = files(
   'pv-pvcap-save.c',
   'pv-rows-visit.c',
   'pv-rows.c',
+  'pv-slab.c',
   'pv-snapshot.c',
   'pv-store-let-go.c',
   'pv-store.c',

@@ -1,5 +1,7 @@
 #include "model/pv-budgets.h"
 
+#include <malloc.h>
+
 #include "model/pv-cache.h"
 
 /* However much is charged, the cache keeps this part of its share: enough to paint from. */
@@ -77,4 +79,13 @@ pv_budgets_get_charged (void)
   bytes = charged_bytes;
   g_mutex_unlock (&lock);
   return bytes;
+}
+
+void
+pv_budgets_tune_allocator (void)
+{
+#ifdef __GLIBC__
+  mallopt (M_MMAP_THRESHOLD, 4 * PV_MIB);
+  mallopt (M_TRIM_THRESHOLD, 16 * PV_MIB);
+#endif
 }

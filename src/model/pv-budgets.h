@@ -26,3 +26,7 @@ guint64 pv_budgets_get_disk (void);
 void pv_budgets_charge (gsize bytes);
 void pv_budgets_refund (gsize bytes);
 gsize pv_budgets_get_charged (void);
+
+/* Lets malloc reuse the memory of decoded chunks, which it would hand back to the system and fault
+ * in again. Call it first in main(). */
+void pv_budgets_tune_allocator (void);

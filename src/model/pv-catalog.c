@@ -150,6 +150,7 @@ pack_column (const PvTable *table, const Field *field, GByteArray *bytes)
     {
       gconstpointer cell = table->rows + (gsize) row * table->row_size + field->offset;
 
+      pv_slabs_pace (row);
       if (field->type == FIELD_STRING)
         pv_pack_text (bytes, *(char *const *) cell, strlen (*(char *const *) cell));
       else if (field->type == FIELD_INT64)

@@ -1,4 +1,4 @@
-/* Everything in a capture that is not a span: the small tables that stay in memory. */
+/* Everything in a capture that is not a span: the tables that are always at hand. */
 #pragma once
 
 #include "model/pv-packing.h"

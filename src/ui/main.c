@@ -2,6 +2,7 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
+#include "model/pv-budgets.h"
 #include "pv-config.h"
 #include "ui/pv-application.h"
 
@@ -18,6 +19,7 @@ main (int argc, char **argv)
 {
   g_autoptr (PvApplication) application = NULL;
 
+  pv_budgets_tune_allocator ();
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, PV_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

@@ -7,6 +7,7 @@ analysis_tests = [
   'frames',
   'histogram',
   'hitches',
+  'long-runs',
   'name-calls',
   'preemption',
   'report-table',

@@ -1,4 +1,5 @@
 model_tests = [
+  'budgets',
   'builder',
   'let-go',
   'parallel',

@@ -59,7 +59,10 @@ update_top_down (const PvRunRequest *request, const PvScope *scope, PvCallTreeMo
   if (state->mode != mode)
     g_clear_pointer (&state->accumulator, pv_call_tree_accumulator_free);
   if (state->accumulator == NULL)
-    state->accumulator = pv_call_tree_accumulator_new (mode);
+    {
+      state->accumulator = pv_call_tree_accumulator_new (mode);
+      pv_call_tree_accumulator_keep_to_budget (state->accumulator);
+    }
   state->mode = mode;
   state->scope = pv_scope_copy (scope);
   state->top_down = pv_call_tree_accumulator_update (state->accumulator, request->snapshot, scope,

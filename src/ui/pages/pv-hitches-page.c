@@ -18,6 +18,7 @@ struct _PvHitchesPage
   PvEmptyPane *empty;
   GtkToggleButton *uses_budget;
   GtkWidget *compare;
+  GtkLabel *count;
 };
 
 G_DEFINE_FINAL_TYPE (PvHitchesPage, pv_hitches_page, ADW_TYPE_BIN)
@@ -58,6 +59,18 @@ explain_emptiness (PvHitchesPage *self, const PvHitches *hitches)
 }
 
 static void
+show_count (PvHitchesPage *self, const PvHitches *hitches)
+{
+  g_autofree char *listed = pv_format_integer (hitches->n_hitches);
+  g_autofree char *found = pv_format_integer (hitches->n_found);
+  /* Translators: two numbers of hitches. */
+  g_autofree char *count = g_strdup_printf (_ ("Longest %s of %s"), listed, found);
+
+  gtk_label_set_text (self->count, count);
+  gtk_widget_set_visible (GTK_WIDGET (self->count), hitches->n_found > hitches->n_hitches);
+}
+
+static void
 show_hitches (GtkWidget *view, gpointer result)
 {
   PvHitchesPage *self = PV_HITCHES_PAGE (view);
@@ -68,6 +81,7 @@ show_hitches (GtkWidget *view, gpointer result)
   g_clear_pointer (&old, pv_hitch_rows_free);
   gtk_widget_set_sensitive (self->compare, self->rows->hitches->n_hitches > 0);
   explain_emptiness (self, self->rows->hitches);
+  show_count (self, self->rows->hitches);
 }
 
 static const PvAnalysis analysis = {
@@ -137,6 +151,9 @@ pv_hitches_page_new (PvDocument *document, GtkBox *tools)
   PvHitchesPage *self = g_object_new (PV_TYPE_HITCHES_PAGE, NULL);
 
   self->document = g_object_ref (document);
+  self->count = g_object_ref_sink (g_object_new (GTK_TYPE_LABEL, "visible", FALSE, NULL));
+  gtk_widget_add_css_class (GTK_WIDGET (self->count), "dim-label");
+  gtk_box_append (tools, GTK_WIDGET (self->count));
   self->uses_budget = add_tool (
       tools, GTK_TYPE_TOGGLE_BUTTON, _ ("Over Budget"),
       _ ("List every frame over the budget, in place of those far slower than is typical"));
@@ -160,6 +177,7 @@ pv_hitches_page_dispose (GObject *object)
   PvHitchesPage *self = PV_HITCHES_PAGE (object);
 
   g_clear_object (&self->runner);
+  g_clear_object (&self->count);
   g_clear_object (&self->uses_budget);
   g_clear_object (&self->compare);
 

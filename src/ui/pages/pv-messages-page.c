@@ -60,6 +60,12 @@ free_listing (gpointer data)
 }
 
 static gpointer
+new_accumulator (void)
+{
+  return pv_message_accumulator_new ();
+}
+
+static gpointer
 list_messages (const PvRunRequest *request)
 {
   g_autoptr (GRegex) filter = NULL;
@@ -68,8 +74,9 @@ list_messages (const PvRunRequest *request)
   if (request->input != NULL)
     filter = pv_search_compile (g_bytes_get_data (request->input, NULL), FALSE, NULL);
   listing->is_narrowed = filter != NULL || request->scope != NULL;
-  listing->messages = pv_messages_list (request->snapshot, request->scope, filter,
-                                        &listing->n_found, request->cancellable);
+  listing->messages =
+      pv_message_accumulator_update (request->state, request->snapshot, request->scope, filter,
+                                     &listing->n_found, request->cancellable);
   return listing;
 }
 
@@ -119,9 +126,13 @@ show_listing (GtkWidget *view, gpointer result)
   find_selected_span (self);
 }
 
-static const PvAnalysis analysis = { .run = list_messages,
-                                     .free_result = free_listing,
-                                     .show = show_listing };
+static const PvAnalysis analysis = {
+  .run = list_messages,
+  .free_result = free_listing,
+  .show = show_listing,
+  .new_state = new_accumulator,
+  .free_state = (GDestroyNotify) pv_message_accumulator_free,
+};
 
 static void
 search_changed_cb (PvMessagesPage *self, GtkEditable *entry)

@@ -1,0 +1,21 @@
+/* Exact order statistics of frame times, in memory that does not grow with the frames. */
+#pragma once
+
+#include "model/pv-slab.h"
+#include "model/pv-snapshot.h"
+
+/* For passes over many frames. */
+static inline gint64
+pv_frame_read_duration (const PvSnapshot *snapshot, guint32 frame)
+{
+  PvRange range = pv_snapshot_get_frame (snapshot, frame);
+
+  pv_slabs_pace (frame);
+  return range.end_ns - range.start_ns;
+}
+
+/* Sets DURATIONS_NS to those of RANKS, from 1 for the shortest, among the COUNT frames from FIRST.
+ * None is longer than LONGEST_NS. Costs a pass for each 13 bits of that. */
+void pv_frame_ranks_find (const PvSnapshot *snapshot, guint32 first, guint32 count,
+                          gint64 longest_ns, const guint64 *ranks, gint64 *durations_ns,
+                          guint n_ranks);
