@@ -10,6 +10,7 @@ typedef struct
   guint32 depth;
   gint64 time_ns;
   gboolean forwards;
+  gint64 limit_ns; /* chunks wholly beyond it are not searched */
   PvPick *pick;
 } Search;
 
@@ -49,8 +50,10 @@ may_hold (const Search *search, const PvChunk *chunk)
   guint32 end;
 
   if (chunk->n_rows <= search->depth
-      || (search->forwards ? chunk->range.end_ns < search->time_ns
-                           : chunk->reach_ns >= search->time_ns))
+      || chunk->range.end_ns < (search->forwards ? search->time_ns : search->limit_ns)
+      || chunk->reach_ns
+             > (search->forwards ? search->limit_ns : MAX (search->time_ns, G_MININT64 + 1) - 1)
+      || pv_chunk_is_let_go (&search->reader, chunk))
     return FALSE;
 
   /* A long span leaves its row empty in many chunks, which the outline shows without reading them.
@@ -97,18 +100,24 @@ search_track (PvSnapshot *snapshot, const Search *search)
   return search_rows (search, open) || search_chunks (search, state->roots, state->n_roots);
 }
 
+static gboolean
+pick_beside (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns, gboolean forwards,
+             gint64 limit_ns, PvPick *pick)
+{
+  return search_track (snapshot, &(Search){ pv_snapshot_get_reader (snapshot, track), depth,
+                                            time_ns, forwards, limit_ns, pick });
+}
+
 gboolean
 pv_pick_next (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns, PvPick *pick)
 {
-  return search_track (
-      snapshot, &(Search){ pv_snapshot_get_reader (snapshot, track), depth, time_ns, TRUE, pick });
+  return pick_beside (snapshot, track, depth, time_ns, TRUE, G_MAXINT64, pick);
 }
 
 gboolean
 pv_pick_previous (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns, PvPick *pick)
 {
-  return search_track (
-      snapshot, &(Search){ pv_snapshot_get_reader (snapshot, track), depth, time_ns, FALSE, pick });
+  return pick_beside (snapshot, track, depth, time_ns, FALSE, G_MININT64, pick);
 }
 
 gboolean
@@ -116,7 +125,7 @@ pv_pick_at (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns, 
 {
   PvPick found;
 
-  if (!pv_pick_previous (snapshot, track, depth, pv_add_saturated (time_ns, 1), &found)
+  if (!pick_beside (snapshot, track, depth, pv_add_saturated (time_ns, 1), FALSE, time_ns, &found)
       || found.end_ns <= time_ns)
     return FALSE;
   *pick = found;
@@ -131,14 +140,17 @@ pv_pick_near (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns
   gboolean has_pick = FALSE;
 
   time_ns = CLAMP (time_ns, -PV_MAX_TIME_NS, PV_MAX_TIME_NS);
-  if (pv_pick_previous (snapshot, track, depth, time_ns + 1, &found)
+  if (pick_beside (snapshot, track, depth, time_ns + 1, FALSE,
+                   time_ns - MIN (slack_ns, time_ns + PV_MAX_TIME_NS), &found)
       && time_ns - found.end_ns <= slack_ns)
     {
       *pick = found;
       has_pick = TRUE;
       slack_ns = time_ns - found.end_ns - 1;
     }
-  if (slack_ns > 0 && pv_pick_next (snapshot, track, depth, time_ns + 1, &found)
+  if (slack_ns > 0
+      && pick_beside (snapshot, track, depth, time_ns + 1, TRUE,
+                      pv_add_saturated (time_ns, slack_ns), &found)
       && found.start_ns - time_ns <= slack_ns)
     {
       *pick = found;

@@ -32,6 +32,24 @@ collect_detail (Search *search, const PvChunk *chunk)
   return group != NULL && collect_chunks (search, group->chunks, group->length);
 }
 
+/* Whether a block that was not acquired is worth fetching. It is not if it is damaged or gone. */
+static gboolean
+is_on_disk (const Search *search, guint64 offset)
+{
+  return search->fetch == PV_FETCH_CACHED && offset != 0
+         && !pv_store_is_damaged (search->reader.store, offset)
+         && !pv_store_is_let_go (search->reader.store, offset);
+}
+
+static gboolean
+collect_outline (Search *search, const PvChunk *chunk)
+{
+  if (add_piece (search, pv_chunk_acquire_outline (&search->reader, chunk, search->fetch)))
+    return TRUE;
+  search->missed |= is_on_disk (search, chunk->outline);
+  return FALSE;
+}
+
 /* FALSE when part of CHUNK is left blank because it is not in memory. */
 static gboolean
 collect_chunk (Search *search, const PvChunk *chunk)
@@ -42,12 +60,11 @@ collect_chunk (Search *search, const PvChunk *chunk)
   guint first_piece = search->pieces->len;
   PvRows *outline;
 
-  if (outline_is_enough
-      && add_piece (search, pv_chunk_acquire_outline (&search->reader, chunk, search->fetch)))
+  if ((outline_is_enough && collect_outline (search, chunk)) || collect_detail (search, chunk))
     return TRUE;
-  /* Fetching a damaged block again would not help, so it is no miss. */
-  if (collect_detail (search, chunk) || search->fetch != PV_FETCH_CACHED
-      || pv_store_is_damaged (search->reader.store, chunk->body))
+  if (pv_chunk_is_let_go (&search->reader, chunk))
+    return collect_outline (search, chunk) || !is_on_disk (search, chunk->outline);
+  if (!is_on_disk (search, chunk->body))
     return TRUE;
 
   /* A coarse picture of all of it is better than a fine one with holes. */

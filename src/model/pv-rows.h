@@ -70,7 +70,8 @@ typedef void (*PvRowsFunc) (const PvRows *rows, gpointer data);
 
 /* Calls FUNC with each piece of TRACK that touches RANGE, so that each row comes in time order.
  * Open spans come last, as unclosed. No bucket is longer than RESOLUTION_NS, so 0 gives every
- * span. Costs the buckets in RANGE, not the spans. Returns FALSE if a chunk was not in memory. */
+ * span, except where the spans were let go: there it gives the finest outline that remains. Costs
+ * the buckets in RANGE, not the spans. Returns FALSE if a chunk was not in memory. */
 gboolean pv_snapshot_visit_rows (PvSnapshot *self, guint32 track, PvRange range,
                                  gint64 resolution_ns, PvReadMode mode, PvRowsFunc func,
                                  gpointer data);

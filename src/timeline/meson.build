@@ -7,6 +7,7 @@ timeline_sources = files(
   'pv-flame.c',
   'pv-flow-index.c',
   'pv-frame-index.c',
+  'pv-gap-index.c',
   'pv-hit.c',
   'pv-labels.c',
   'pv-lane-class.c',
@@ -16,6 +17,7 @@ timeline_sources = files(
   'pv-message-texts.c',
   'pv-paint-cache.c',
   'pv-paint-flows.c',
+  'pv-paint-gaps.c',
   'pv-paint-header.c',
   'pv-paint-migrations.c',
   'pv-paint-off-cpu.c',
@@ -23,6 +25,7 @@ timeline_sources = files(
   'pv-painter.c',
   'pv-painting.c',
   'pv-palette.c',
+  'pv-png.c',
   'pv-render.c',
   'pv-ruler.c',
   'pv-run-lanes.c',
@@ -33,7 +36,7 @@ timeline_sources = files(
   'pv-zone-lane.c',
 )
 
-timeline_uses = [analysis_dep, pango_dep]
+timeline_uses = [analysis_dep, pango_dep, dependency('libpng', include_type: 'system')]
 timeline_dep = declare_dependency(
   link_with: static_library('pv-timeline', timeline_sources, dependencies: timeline_uses,
                             include_directories: src_include),

@@ -4,6 +4,9 @@
 
 #define HATCH_PERIOD 6
 #define FADE_WIDTH 10
+#define TAG_PADDING 6
+/* Below this, setting cairo up costs more than its vector instructions save. */
+#define MIN_CAIRO_TINT_WIDTH 8
 
 static PvBox
 intersect (PvBox a, PvBox b)
@@ -115,8 +118,16 @@ void
 pv_canvas_tint (PvCanvas *self, PvBox box, PvColor color, guint32 amount)
 {
   box = intersect (box, self->clip);
-  if (box.width > 0)
-    fill_vector (self, box, color, amount);
+  if (box.width >= MIN_CAIRO_TINT_WIDTH || (box.width > 0 && self->pixels == NULL))
+    {
+      fill_vector (self, box, color, amount);
+      return;
+    }
+
+  for (int y = box.y; y < box.y + box.height; y++)
+    for (PvColor *pixel = get_pixel (self, box.x, y), *end = pixel + box.width; pixel < end;
+         pixel++)
+      *pixel = pv_color_mix (*pixel, color, amount);
 }
 
 static void
@@ -308,4 +319,17 @@ pv_canvas_draw_text (PvCanvas *self, PvBox box, const char *text, PvTextStyle st
   cairo_move_to (self->cr, place.x, place.y);
   pango_cairo_show_layout (self->cr, pv_labels_get_layout (self->labels, label, box.width));
   cairo_restore (self->cr);
+}
+
+void
+pv_canvas_draw_tag (PvCanvas *self, PvBox box, const char *text, PvColor color)
+{
+  int width = pv_canvas_measure_text (self, text, PV_TEXT_SMALL) + 2 * TAG_PADDING * self->scale;
+  PvBox tag = { box.x + (box.width - width) / 2, box.y, width, box.height };
+
+  if (width > box.width)
+    return;
+
+  pv_canvas_fill (self, tag, self->palette->background);
+  pv_canvas_draw_text (self, tag, text, PV_TEXT_SMALL, PV_ALIGN_CENTER, color);
 }

@@ -64,3 +64,5 @@ int pv_canvas_measure_text (PvCanvas *self, const char *text, PvTextStyle style)
 /* Centred vertically. A text that is wider than BOX starts at its left, and fades out. */
 void pv_canvas_draw_text (PvCanvas *self, PvBox box, const char *text, PvTextStyle style,
                           PvAlign align, PvColor color);
+/* TEXT on a patch of background in the middle of BOX, if it fits. */
+void pv_canvas_draw_tag (PvCanvas *self, PvBox box, const char *text, PvColor color);

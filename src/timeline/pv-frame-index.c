@@ -8,7 +8,7 @@
 struct PvFrameIndex
 {
   PvSnapshot *snapshot;
-  GArray *durations_ns;
+  guint32 n_frames;
   /* Entry I of level L is the slowest frame of the I-th whole block of FANOUT^L. Level 0 would be
    * the frames themselves, and stays empty. */
   GArray *levels[N_LEVELS];
@@ -20,7 +20,6 @@ pv_frame_index_new (void)
 {
   PvFrameIndex *self = g_new0 (PvFrameIndex, 1);
 
-  self->durations_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
   for (int level = 0; level < N_LEVELS; level++)
     self->levels[level] = g_array_new (FALSE, FALSE, sizeof (guint32));
   return self;
@@ -30,7 +29,6 @@ void
 pv_frame_index_free (PvFrameIndex *self)
 {
   g_clear_pointer (&self->snapshot, pv_snapshot_unref);
-  g_array_unref (self->durations_ns);
   for (int level = 0; level < N_LEVELS; level++)
     g_array_unref (self->levels[level]);
   g_free (self);
@@ -39,28 +37,33 @@ pv_frame_index_free (PvFrameIndex *self)
 guint32
 pv_frame_index_get_n_frames (const PvFrameIndex *self)
 {
-  return self->durations_ns->len;
+  return self->n_frames;
 }
 
 gint64
 pv_frame_index_get_duration (const PvFrameIndex *self, guint32 frame)
 {
-  return g_array_index (self->durations_ns, gint64, frame);
+  PvRange range = pv_snapshot_get_frame (self->snapshot, frame);
+
+  return range.end_ns - range.start_ns;
 }
 
 /* The slower of BEST and the frames from FIRST up to END of a level. */
 static guint32
 scan (const PvFrameIndex *self, int level, guint32 first, guint32 end, guint32 best)
 {
-  const gint64 *durations_ns = (const gint64 *) self->durations_ns->data;
+  gint64 best_ns = pv_frame_index_get_duration (self, best);
 
   for (guint32 i = first; i < end; i++)
     {
       guint32 frame = level == 0 ? i : g_array_index (self->levels[level], guint32, i);
+      gint64 duration_ns = pv_frame_index_get_duration (self, frame);
 
-      if (durations_ns[frame] > durations_ns[best]
-          || (durations_ns[frame] == durations_ns[best] && frame < best))
-        best = frame;
+      if (duration_ns > best_ns || (duration_ns == best_ns && frame < best))
+        {
+          best = frame;
+          best_ns = duration_ns;
+        }
     }
   return best;
 }
@@ -98,7 +101,7 @@ has_same_frame (const PvFrameIndex *self, const PvSnapshot *snapshot, guint32 fr
 static guint32
 count_kept_frames (const PvFrameIndex *self, const PvSnapshot *snapshot)
 {
-  guint32 n_known = self->durations_ns->len;
+  guint32 n_known = self->n_frames;
 
   if (n_known < 2 || !pv_snapshot_is_same_capture (self->snapshot, snapshot)
       || pv_snapshot_get_n_frames (snapshot) < n_known || !has_same_frame (self, snapshot, 0)
@@ -119,7 +122,7 @@ compare_durations (const void *a, const void *b)
 static gint64
 estimate_median (const PvFrameIndex *self)
 {
-  guint64 n_frames = self->durations_ns->len;
+  guint64 n_frames = self->n_frames;
   guint n_samples = MIN (n_frames, N_SAMPLES);
   gint64 samples_ns[N_SAMPLES];
 
@@ -151,14 +154,7 @@ pv_frame_index_update (PvFrameIndex *self, PvSnapshot *snapshot)
   g_clear_pointer (&self->snapshot, pv_snapshot_unref);
   self->snapshot = pv_snapshot_ref (snapshot);
 
-  g_array_set_size (self->durations_ns, n_frames);
-  for (guint32 frame = n_kept; frame < n_frames; frame++)
-    {
-      PvRange range = pv_snapshot_get_frame (snapshot, frame);
-
-      g_array_index (self->durations_ns, gint64, frame) = range.end_ns - range.start_ns;
-    }
-
+  self->n_frames = n_frames;
   for (int level = 1; level < N_LEVELS; level++)
     {
       int shift = level * FANOUT_BITS;

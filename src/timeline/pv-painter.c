@@ -15,8 +15,10 @@ pv_painter_new (void)
   PvPainter *self = g_new0 (PvPainter, 1);
 
   self->cache = pv_paint_cache_new ();
-  self->columns = g_array_new (FALSE, TRUE, sizeof (PvColor));
+  self->columns = g_array_new (FALSE, TRUE, sizeof (guint64));
+  self->colors = g_array_new (FALSE, TRUE, sizeof (PvColor));
   self->bars = g_array_new (FALSE, FALSE, sizeof (PvBar));
+  self->gaps = pv_gap_index_new ();
   self->frames = pv_frame_index_new ();
   return self;
 }
@@ -27,7 +29,9 @@ pv_painter_free (PvPainter *self)
   g_clear_pointer (&self->snapshot, pv_snapshot_unref);
   pv_paint_cache_free (self->cache);
   g_array_unref (self->columns);
+  g_array_unref (self->colors);
   g_array_unref (self->bars);
+  pv_gap_index_free (self->gaps);
   pv_frame_index_free (self->frames);
   g_free (self);
 }
@@ -114,53 +118,6 @@ paint_title (const PvPainting *painting, const PvGroup *group, PvBox area)
 }
 
 static void
-paint_gap (const PvPainting *painting, const PvGap *gap, PvBox box)
-{
-  PvCanvas *canvas = painting->canvas;
-  const PvPalette *palette = canvas->palette;
-  const char *title = pv_gap_get_title (gap);
-  int scale = canvas->scale;
-  PvColor color = gap->kind == PV_GAP_NOT_RECEIVED ? palette->dim_text : palette->error;
-  PvBox label = { .y = MAX (box.y, painting->plot.y) + 3 * scale, .height = 17 * scale };
-
-  box.width = MAX (box.width, 2 * scale);
-  pv_canvas_tint (canvas, box, color, box.width < 6 * scale ? 160 : 20);
-  pv_canvas_hatch (canvas, box, pv_color_mix (palette->background, color, 110));
-
-  label.width = pv_canvas_measure_text (canvas, title, PV_TEXT_SMALL) + 12 * scale;
-  label.x = box.x + (box.width - label.width) / 2;
-  if (label.width <= box.width && label.y + label.height <= box.y + box.height)
-    {
-      pv_canvas_fill (canvas, label, palette->background);
-      pv_canvas_draw_text (canvas, label, title, PV_TEXT_SMALL, PV_ALIGN_CENTER, color);
-    }
-}
-
-/* The gaps of one thread, or with PV_NONE those of all. */
-static void
-paint_gaps (const PvPainting *painting, guint32 thread, int y, int height)
-{
-  PvRange view = painting->scene->range;
-  PvBox last = { 0 };
-  guint32 n_gaps;
-  const PvGap *gaps = pv_snapshot_get_gaps (painting->scene->snapshot, &n_gaps);
-
-  for (guint32 i = 0; i < n_gaps; i++)
-    {
-      PvBox box;
-
-      if (gaps[i].thread != thread || gaps[i].range.end_ns < view.start_ns
-          || gaps[i].range.start_ns >= view.end_ns)
-        continue;
-
-      box = pv_painting_place_range (painting, gaps[i].range, y, height);
-      if (box.x != last.x || box.width != last.width)
-        paint_gap (painting, &gaps[i], box);
-      last = box;
-    }
-}
-
-static void
 paint_group (const PvPainting *painting, const PvGroup *group)
 {
   const PvLane *lanes = painting->scene->layout->lanes + group->first_lane;
@@ -174,7 +131,8 @@ paint_group (const PvPainting *painting, const PvGroup *group)
     if (is_in_plot (painting, pv_painting_place_y (painting, lanes[i].y),
                     (int) lanes[i].n_rows * lanes[i].row_height * canvas->scale))
       pv_lane_class_get (lanes[i].kind)->paint (painting, &lanes[i]);
-  paint_gaps (painting, group->id, area.y, area.height);
+  if (pv_group_is_thread (group))
+    pv_paint_gaps (painting, group->id, area.y, area.height);
   canvas->clip = clip;
 
   title_bottom = paint_title (painting, group, area);
@@ -288,6 +246,7 @@ pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArra
   PvPainting painting = { self, canvas, scene, missing, { scene->range, plot.width }, plot };
 
   prepare (self, scene->snapshot, palette);
+  pv_gap_index_update (self->gaps, scene->snapshot);
   pv_paint_cache_update (self->cache, scene, palette);
   pv_canvas_fill (canvas, (PvBox){ 0, plot.y, plot.x, plot.height }, palette->panel);
   pv_canvas_fill (canvas, plot, palette->background);
@@ -306,7 +265,7 @@ pv_painter_paint (PvPainter *self, PvCanvas *canvas, const PvScene *scene, GArra
                     palette->dim_text);
 
   pv_canvas_clip (canvas, plot);
-  paint_gaps (&painting, PV_NONE, plot.y, plot.height);
+  pv_paint_gaps (&painting, PV_NONE, plot.y, plot.height);
   if (scene->layout->n_groups == 0)
     pv_canvas_draw_text (canvas, plot,
                          scene->layout->n_hidden > 0 ? _ ("All lanes are hidden")

@@ -12,13 +12,17 @@ void pv_painter_free (PvPainter *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvPainter, pv_painter_free)
 
-/* Rows that a painting wanted. Visit them with PV_READ_BLOCKING to bring them into memory. */
+/* Rows that a painting wanted. */
 typedef struct
 {
   guint32 track;
   PvRange range;
   gint64 resolution_ns;
 } PvRowsRequest;
+
+/* Brings an array of them into memory. For any thread that may wait for the disk. */
+void pv_rows_requests_fetch (const GArray *requests, PvSnapshot *snapshot,
+                             GCancellable *cancellable);
 
 /* Costs the pixels, whatever the capture's size. With MISSING, an array of PvRowsRequest, it never
  * reads the disk, and appends what it had to draw coarsely or leave out. */

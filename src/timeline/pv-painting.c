@@ -57,6 +57,23 @@ pv_painting_visit_view (const PvPainting *self, guint32 track, PvRowsFunc func, 
   pv_painting_visit_rows (self, request, func, data);
 }
 
+static void
+ignore_rows (G_GNUC_UNUSED const PvRows *rows, G_GNUC_UNUSED gpointer data)
+{
+}
+
+void
+pv_rows_requests_fetch (const GArray *requests, PvSnapshot *snapshot, GCancellable *cancellable)
+{
+  for (guint i = 0; i < requests->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const PvRowsRequest *request = &g_array_index (requests, PvRowsRequest, i);
+
+      pv_snapshot_visit_rows (snapshot, request->track, request->range, request->resolution_ns,
+                              PV_READ_BLOCKING, ignore_rows, NULL);
+    }
+}
+
 void
 pv_paint_overlays (const PvPainting *painting)
 {

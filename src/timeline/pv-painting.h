@@ -1,6 +1,7 @@
 /* One painting in progress, as the parts of the painter share it. Positions are device pixels. */
 #pragma once
 
+#include "timeline/pv-gap-index.h"
 #include "timeline/pv-paint-cache.h"
 #include "timeline/pv-painter.h"
 
@@ -10,7 +11,9 @@ struct PvPainter
   const PvPalette *palette;
   PvPaintCache *cache;
   GArray *columns; /* scratch space of pv_paint_spans() */
+  GArray *colors;
   GArray *bars;
+  PvGapIndex *gaps;
   PvFrameIndex *frames;
 };
 
@@ -50,7 +53,7 @@ typedef struct
 
 typedef struct
 {
-  /* On the hot path. A span with PV_COLOR_NONE is only decorated, and hides no other. */
+  /* On the hot path. */
   PvColor (*get_color) (const PvPainting *painting, guint32 key);
   /* Adds labels and patterns. */
   void (*decorate) (const PvPainting *painting, const PvBar *bar);
@@ -60,6 +63,8 @@ typedef struct
   void (*shade) (const PvPainting *painting, const PvLane *lane, const GArray *bars);
   /* May be NULL. Spans that stand out, which the summaries may have left out. */
   PvSightings *sightings;
+  /* Whether a colour may be PV_COLOR_NONE. Such a span is only decorated, and hides no other. */
+  gboolean has_blanks;
 } PvSpanStyle;
 
 /* The visible rows of a lane. A column shared by several spans takes the longest one's colour. */
@@ -71,6 +76,8 @@ gboolean pv_bar_fits_label (const PvBar *self, const PvPainting *painting);
 
 /* Shades the stretches of a thread's PvBars in which it was off the CPU. */
 void pv_paint_off_cpu (const PvPainting *painting, const PvLane *lane, const GArray *bars);
+/* The gaps of one thread, or with PV_NONE those of all. */
+void pv_paint_gaps (const PvPainting *painting, guint32 thread, int y, int height);
 void pv_paint_migrations (const PvPainting *painting, guint32 thread);
 void pv_paint_flows (const PvPainting *painting, const PvPick *zone);
 

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "timeline/pv-painter.h"
+#include "timeline/pv-png.h"
 #include "timeline/pv-strip.h"
 
 static gboolean
@@ -51,8 +52,10 @@ static void
 paint_strip (PvCanvas *canvas, const PvScene *scene)
 {
   g_autoptr (PvFrameIndex) frames = pv_frame_index_new ();
+  g_autoptr (PvGapIndex) gaps = pv_gap_index_new ();
   PvStrip strip = { .snapshot = scene->snapshot,
                     .frames = frames,
+                    .gaps = gaps,
                     .width = scene->width - PV_GUTTER_WIDTH,
                     .n_shown = G_MAXDOUBLE,
                     .budget_ns = PV_DEFAULT_BUDGET_NS,
@@ -60,6 +63,7 @@ paint_strip (PvCanvas *canvas, const PvScene *scene)
                     .hovered = PV_NONE };
 
   pv_frame_index_update (frames, scene->snapshot);
+  pv_gap_index_update (gaps, scene->snapshot);
   pv_strip_constrain (&strip);
   pv_strip_paint (&strip, canvas);
 }
@@ -128,9 +132,12 @@ pv_render (PvSnapshot *snapshot, const PvRenderOptions *options, GError **error)
   else
     {
       surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, scene.width, height);
-      if (cairo_surface_status (surface) == CAIRO_STATUS_SUCCESS)
-        paint (surface, &scene, strip_height, options->dark);
-      status = cairo_surface_write_to_png_stream (surface, append_bytes, bytes);
+      status = cairo_surface_status (surface);
+      if (status == CAIRO_STATUS_SUCCESS)
+        {
+          paint (surface, &scene, strip_height, options->dark);
+          status = pv_png_write (surface, bytes);
+        }
     }
   cairo_surface_destroy (surface);
 

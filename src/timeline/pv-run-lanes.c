@@ -172,7 +172,9 @@ static void
 paint_schedule (const PvPainting *painting, const PvLane *lane)
 {
   pv_paint_spans (painting, lane,
-                  &(PvSpanStyle){ .get_color = get_state_color, .decorate = decorate_state });
+                  &(PvSpanStyle){ .get_color = get_state_color,
+                                  .has_blanks = TRUE,
+                                  .decorate = decorate_state });
 }
 
 static void

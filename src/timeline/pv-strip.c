@@ -5,6 +5,7 @@
 
 #include "analysis/pv-units.h"
 #include "timeline/pv-layout.h"
+#include "timeline/pv-tip.h"
 
 #define MAX_BAR_PITCH 16
 #define TOP_PADDING 6
@@ -127,6 +128,51 @@ frame_to_x (const PvStrip *self, PvBox plot, double frame)
   return plot.x + (int) CLAMP (x, -8, plot.width + 8);
 }
 
+static gboolean
+has_let_go (const PvStrip *self, PvRange range)
+{
+  PvRange gap;
+
+  return self->gaps != NULL
+         && pv_gap_index_find (self->gaps, PV_NONE, PV_GAP_LET_GO, range.start_ns + 1, &gap)
+         && gap.start_ns < range.end_ns;
+}
+
+static gboolean
+is_let_go (const PvStrip *self, guint32 frame)
+{
+  return has_let_go (self, pv_snapshot_get_frame (self->snapshot, frame));
+}
+
+/* Hatches the columns whose bars have lost their detail, and returns the widest run of them. */
+static PvBox
+paint_let_go (const PvStrip *self, PvCanvas *canvas, PvBox plot)
+{
+  const PvPalette *palette = canvas->palette;
+  PvBox run = { plot.x, 0, 0, (PV_STRIP_HEIGHT - 1) * canvas->scale };
+  PvBox widest = { 0 };
+
+  if (!has_let_go (self, PV_RANGE_ALL))
+    return widest;
+
+  for (int x = 0; x <= self->width; x++)
+    {
+      guint32 frame = x < self->width ? find_slowest (self, x, x + 1) : PV_NONE;
+
+      if (frame != PV_NONE && is_let_go (self, frame))
+        {
+          run.width += canvas->scale;
+          continue;
+        }
+      pv_canvas_hatch (canvas, run, pv_color_mix (palette->background, palette->dim_text, 72));
+      if (run.width > widest.width)
+        widest = run;
+      run.x += run.width + canvas->scale;
+      run.width = 0;
+    }
+  return widest;
+}
+
 static void
 paint_bar (const PvStrip *self, PvCanvas *canvas, PvBox bar, guint32 frame, double top_ns)
 {
@@ -135,6 +181,8 @@ paint_bar (const PvStrip *self, PvCanvas *canvas, PvBox bar, guint32 frame, doub
   int height = MAX ((int) lround (MIN (share, 1) * bar.height), canvas->scale);
   PvColor color = pv_frame_index_is_slow (self->frames, frame) ? palette->warning : palette->bar;
 
+  if (is_let_go (self, frame))
+    color = pv_color_mix (color, palette->background, 140);
   /* The plot has to stand out from the bars. */
   if (self->series != NULL)
     color = pv_color_mix (color, palette->background, 88);
@@ -304,6 +352,7 @@ pv_strip_paint (const PvStrip *self, PvCanvas *canvas)
   PvBox plot = { PV_GUTTER_WIDTH * scale, TOP_PADDING * scale, self->width * scale,
                  height - (TOP_PADDING + BOTTOM_PADDING) * scale };
   double line_ns = choose_line (self);
+  PvBox let_go;
   PvBox clip;
 
   pv_canvas_fill (canvas, (PvBox){ 0, 0, plot.x, height }, palette->panel);
@@ -313,8 +362,11 @@ pv_strip_paint (const PvStrip *self, PvCanvas *canvas)
                   palette->border);
 
   clip = pv_canvas_clip (canvas, (PvBox){ plot.x, 0, plot.width, height });
+  let_go = paint_let_go (self, canvas, plot);
   paint_visible_range (self, canvas, plot);
   paint_bars (self, canvas, plot, LINES_TO_TOP * line_ns);
+  pv_canvas_draw_tag (canvas, (PvBox){ let_go.x, 3 * scale, let_go.width, 17 * scale },
+                      pv_gap_kind_get_title (PV_GAP_LET_GO), palette->dim_text);
   paint_selection (self, canvas, plot);
   canvas->clip = clip;
 

@@ -4,6 +4,7 @@
 #include "analysis/pv-frame-series.h"
 #include "timeline/pv-canvas.h"
 #include "timeline/pv-frame-index.h"
+#include "timeline/pv-gap-index.h"
 
 #define PV_STRIP_HEIGHT 72
 #define PV_DEFAULT_BUDGET_NS 16666667
@@ -13,6 +14,7 @@ typedef struct
 {
   const PvSnapshot *snapshot;
   const PvFrameIndex *frames; /* up to date with the snapshot */
+  PvGapIndex *gaps;           /* the same; may be NULL */
   int width;                  /* more than 0, without the gutter */
   double first;               /* the frame at the left edge */
   double n_shown;             /* the frames that fit in the width */

@@ -96,20 +96,23 @@ pv_tip_new_for_frame (const PvSnapshot *snapshot, guint32 frame)
       pv_tip_add (self, _ ("Rate"), text);
     }
   pv_tip_add_start (self, snapshot, range.start_ns);
+  if (pv_snapshot_has_let_go (snapshot, range))
+    pv_tip_add (self, _ ("Detail"), _ ("Let go to stay within the Disk Budget in Preferences"));
   return self;
 }
 
 const char *
-pv_gap_get_title (const PvGap *gap)
+pv_gap_kind_get_title (PvGapKind kind)
 {
   static const char *const titles[PV_N_GAP_KINDS] = {
     [PV_GAP_DROPPED] = N_ ("Events dropped"),
     [PV_GAP_LOST_SWITCHES] = N_ ("Context switches lost"),
     [PV_GAP_NOT_RECEIVED] = N_ ("Not received"),
     [PV_GAP_DAMAGED] = N_ ("Damaged in the file"),
+    [PV_GAP_LET_GO] = N_ ("Detail let go"),
   };
 
-  return _ (titles[gap->kind]);
+  return _ (titles[kind]);
 }
 
 PvTip *
@@ -117,7 +120,7 @@ pv_tip_new_for_gap (const PvSnapshot *snapshot, const PvGap *gap)
 {
   PvTip *self = pv_tip_new ();
 
-  pv_tip_set_title (self, pv_gap_get_title (gap));
+  pv_tip_set_title (self, pv_gap_kind_get_title (gap->kind));
   pv_tip_add_duration (self, _ ("Time"), gap->range.end_ns - gap->range.start_ns);
   pv_tip_add_start (self, snapshot, gap->range.start_ns);
   if (gap->n_events > 0)
@@ -128,5 +131,11 @@ pv_tip_new_for_gap (const PvSnapshot *snapshot, const PvGap *gap)
     }
   if (gap->thread != PV_NONE)
     pv_tip_add_thread (self, snapshot, gap->thread);
+  if (gap->kind == PV_GAP_LET_GO)
+    {
+      pv_tip_add (self, _ ("Why"), _ ("The recording outgrew its disk budget"));
+      pv_tip_add (self, _ ("Kept"), _ ("Frame times, totals and a coarse outline"));
+      pv_tip_add (self, _ ("To keep more"), _ ("Raise Disk Budget in Preferences"));
+    }
   return self;
 }

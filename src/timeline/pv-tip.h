@@ -25,4 +25,4 @@ void pv_tip_add_start (PvTip *self, const PvSnapshot *snapshot, gint64 start_ns)
 PvTip *pv_tip_new_for_frame (const PvSnapshot *snapshot, guint32 frame);
 PvTip *pv_tip_new_for_gap (const PvSnapshot *snapshot, const PvGap *gap);
 
-const char *pv_gap_get_title (const PvGap *gap);
+const char *pv_gap_kind_get_title (PvGapKind kind);

@@ -1,233 +1,176 @@
-/* Times the timeline's painter while panning at every scale: bench-paint [CAPTURE].
- * docs/performance.md explains the columns. */
+/* Times the frame strip and the lanes while panning at every zoom, on 1M and on 100M zones, and on
+ * a capture that is crowded in other ways. docs/performance.md explains the columns. */
 #include <locale.h>
 
 #include "analysis/pv-units.h"
-#include "bench/pv-bench.h"
-#include "timeline/pv-painter.h"
+#include "bench/pv-bench-view.h"
+#include "model/pv-builder.h"
 
-#define N_ZONES 10000000
-#define WIDTH 1920
-#define HEIGHT 1080
 #define N_STEPS 200
 #define STEP_PIXELS 40
-#define STEPS_PER_BASELINE 10
 #define ZOOM_FACTOR 4
+#define MAX_P99_MS 8
+#define MAX_RATIO 1.5
+
+#define CROWD_THREADS 1000
+#define CROWD_FRAMES 1000000
+#define CROWD_ZONES_PER_THREAD 1000
+#define CROWD_GAPS 1000000
+#define FRAME_NS G_GINT64_CONSTANT (16666667)
+
+enum
+{
+  SMALL,
+  LARGE,
+  CROWDED,
+  N_CAPTURES
+};
 
 typedef struct
 {
-  PvScene scene;
-  PvPainter *painter;
-  PvLabels *labels;
-  cairo_surface_t *surface;
+  View *view;
+  PvViewport viewport;
+  double pixels;
   GArray *paints;
   GArray *reads;
-  GArray *baselines;
 } Pan;
 
-typedef struct
+static PvSnapshot *
+new_crowded_capture (void)
 {
-  PvBox box;
-  PvColor color;
-} Rectangle;
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  guint32 process = pv_builder_intern_process (builder, "1");
+  guint32 site = pv_builder_intern_site (builder, &(PvSite){ .name = "Job" });
+  gint64 length_ns = CROWD_FRAMES * FRAME_NS;
+  gint64 period_ns = length_ns / CROWD_ZONES_PER_THREAD;
 
-static void
-paint (const Pan *self, GArray *missing)
-{
-  double start_ms = pv_bench_get_cpu_ms ();
-  PvCanvas canvas;
-
-  pv_canvas_begin (&canvas, self->surface, (PvBox){ 0, 0, WIDTH, HEIGHT }, 1,
-                   pv_palette_get (FALSE), self->labels);
-  pv_painter_paint (self->painter, &canvas, &self->scene, missing);
-  pv_canvas_end (&canvas);
-  pv_bench_samples_add_since (self->paints, start_ms);
-}
-
-static void
-ignore_rows (G_GNUC_UNUSED const PvRows *rows, G_GNUC_UNUSED gpointer data)
-{
-}
-
-/* As the window does: paints what is in memory, reads the rest, and paints again. */
-static void
-show_view (const Pan *self)
-{
-  g_autoptr (GArray) missing = g_array_new (FALSE, FALSE, sizeof (PvRowsRequest));
-  double start_ms;
-
-  paint (self, missing);
-  if (missing->len == 0)
-    return;
-
-  start_ms = pv_bench_get_cpu_ms ();
-  for (guint i = 0; i < missing->len; i++)
+  for (gint64 frame = 0; frame <= CROWD_FRAMES; frame++)
+    pv_builder_mark_frame (builder, PV_NONE,
+                           frame * FRAME_NS + g_rand_int_range (rand, 0, 5000000));
+  for (int i = 0; i < CROWD_THREADS; i++)
     {
-      const PvRowsRequest *request = &g_array_index (missing, PvRowsRequest, i);
+      g_autofree char *id = g_strdup_printf ("%d", i);
+      guint32 track = pv_builder_intern_track (builder, PV_TRACK_ZONES,
+                                               pv_builder_intern_thread (builder, process, id), 0);
 
-      pv_snapshot_visit_rows (self->scene.snapshot, request->track, request->range,
-                              request->resolution_ns, PV_READ_BLOCKING, ignore_rows, NULL);
+      for (gint64 time_ns = 0; time_ns < length_ns; time_ns += period_ns)
+        {
+          pv_builder_begin (builder, track, time_ns, site);
+          pv_builder_end (builder, track, time_ns + period_ns / 2, NULL);
+        }
     }
-  pv_bench_samples_add_since (self->reads, start_ms);
-  paint (self, NULL);
-}
-
-/* The stretches of one colour in a row's top line, which no label reaches. */
-static void
-trace_row (const Pan *self, int y, int height, GArray *rectangles)
-{
-  const PvColor *pixels =
-      (const PvColor *) cairo_image_surface_get_data (self->surface) + y * WIDTH;
-
-  for (int start = PV_GUTTER_WIDTH, end = start; start < WIDTH; start = end)
+  for (int i = 0; i < CROWD_GAPS; i++)
     {
-      while (end < WIDTH && pixels[end] == pixels[start])
-        end++;
-      if (pixels[start] != pv_palette_get (FALSE)->background)
-        g_array_append_vals (rectangles,
-                             &(Rectangle){ { start, y, end - start, height }, pixels[start] }, 1);
+      gint64 time_ns = (gint64) (g_rand_double (rand) * (double) length_ns);
+
+      pv_builder_add_gap (
+          builder,
+          &(PvGap){ { time_ns, time_ns + FRAME_NS }, 1, i % CROWD_THREADS, PV_GAP_DROPPED });
     }
+  return pv_builder_finish (builder);
 }
 
-static GArray *
-trace_rectangles (const Pan *self)
+static View *
+open_view (guint64 n_zones)
 {
-  const PvLayout *layout = self->scene.layout;
-  GArray *rectangles = g_array_new (FALSE, FALSE, sizeof (Rectangle));
+  g_autofree char *path = pv_bench_make_capture (n_zones);
 
-  for (const PvLane *lane = layout->lanes; lane < layout->lanes + layout->n_lanes; lane++)
-    for (int row = 0; row < (int) lane->n_rows; row++)
-      {
-        int y = pv_scene_get_header_height (&self->scene) + lane->y + row * lane->row_height;
-
-        if (y < HEIGHT)
-          trace_row (self, y, lane->row_height - 1, rectangles);
-      }
-  return rectangles;
+  return view_new (pv_bench_open (path));
 }
 
-static void
-set_color (cairo_t *cr, PvColor color)
+/* Around a quarter into the middle frame, since at its middle every thread may be idle. A capture
+ * shorter than SPAN_NS is shown whole. */
+static Pan
+start_pan (View *view, gint64 span_ns)
 {
-  cairo_set_source_rgb (cr, (color >> 16 & 255) / 255.0, (color >> 8 & 255) / 255.0,
-                        (color & 255) / 255.0);
-}
+  const PvSnapshot *snapshot = view->scene.snapshot;
+  PvRange all = pv_snapshot_get_range (snapshot);
+  PvRange frame = pv_snapshot_get_frame (snapshot, pv_snapshot_get_n_frames (snapshot) / 2);
+  gint64 middle_ns = frame.start_ns + (frame.end_ns - frame.start_ns) / 4;
+  PvRange range = { middle_ns - span_ns / 2, middle_ns + span_ns / 2 };
 
-/* Draws the last painting's rectangles again with cairo, and returns their number. */
-static guint
-paint_baseline (const Pan *self)
-{
-  g_autoptr (GArray) rectangles = trace_rectangles (self);
-  double start_ms = pv_bench_get_cpu_ms ();
-  cairo_t *cr = cairo_create (self->surface);
-
-  set_color (cr, pv_palette_get (FALSE)->background);
-  cairo_paint (cr);
-  for (guint i = 0; i < rectangles->len; i++)
-    {
-      const Rectangle *r = &g_array_index (rectangles, Rectangle, i);
-
-      set_color (cr, r->color);
-      cairo_rectangle (cr, r->box.x, r->box.y, r->box.width, r->box.height);
-      cairo_fill (cr);
-    }
-  cairo_destroy (cr);
-  pv_bench_samples_add_since (self->baselines, start_ms);
-  return rectangles->len;
-}
-
-static void
-print_row (const Pan *self, gint64 span_ns, guint n_rectangles)
-{
-  g_autofree char *span = pv_format_duration (span_ns);
-  double median_ms = pv_bench_samples_find_percentile (self->paints, 50);
-  double baseline_ms = pv_bench_samples_find_percentile (self->baselines, 50);
-
-  g_print ("| %s | %u | %.2f | %.2f | %.2f | %.2f | %.1f |\n", span, n_rectangles, median_ms,
-           pv_bench_samples_find_percentile (self->paints, 99), baseline_ms,
-           median_ms / baseline_ms, pv_bench_samples_find_percentile (self->reads, 100));
+  return (Pan){ view,
+                { span_ns < all.end_ns - all.start_ns ? range : all, VIEW_WIDTH - PV_GUTTER_WIDTH },
+                STEP_PIXELS,
+                pv_bench_samples_new (),
+                pv_bench_samples_new () };
 }
 
 /* Turns round at the ends of the capture. */
 static void
-sweep (Pan *self, PvRange view)
+take_step (Pan *self)
 {
-  PvViewport viewport = { view, WIDTH - PV_GUTTER_WIDTH };
-  PvRange capture = pv_snapshot_get_range (self->scene.snapshot);
-  double pixels = STEP_PIXELS;
-  guint n_rectangles = 0;
+  PvScene *scene = &self->view->scene;
 
-  for (int step = 0; step < N_STEPS; step++)
-    {
-      self->scene.range = viewport.range;
-      show_view (self);
-      if (step % STEPS_PER_BASELINE == 0)
-        n_rectangles += paint_baseline (self);
-
-      viewport.range = pv_viewport_pan (&viewport, pixels, capture);
-      if (viewport.range.start_ns == self->scene.range.start_ns)
-        pixels = -pixels;
-    }
-  print_row (self, pv_viewport_get_span (&viewport), n_rectangles / self->baselines->len);
+  scene->range = self->viewport.range;
+  view_show (self->view, self->paints, self->reads);
+  self->viewport.range =
+      pv_viewport_pan (&self->viewport, self->pixels, pv_snapshot_get_range (scene->snapshot));
+  if (self->viewport.range.start_ns == scene->range.start_ns)
+    self->pixels = -self->pixels;
 }
 
-/* Opens the file anew, so that nothing is in memory from the scale before. */
+/* The captures take turns, so that a change in the machine's speed reaches all alike. */
 static void
-measure_scale (const char *path, PvRange view)
+measure_zoom (View *const *views, gint64 span_ns, double *p99_ms)
 {
-  g_autoptr (PvSnapshot) snapshot = pv_bench_open (path);
-  g_autoptr (PvArrangement) arrangement = pv_arrangement_new ();
-  g_autoptr (PvLayout) layout = pv_layout_new (snapshot, arrangement);
-  g_autoptr (PvPainter) painter = pv_painter_new ();
-  g_autoptr (PvLabels) labels = pv_labels_new (NULL, 1);
-  g_autoptr (GArray) paints = pv_bench_samples_new ();
-  g_autoptr (GArray) reads = pv_bench_samples_new ();
-  g_autoptr (GArray) baselines = pv_bench_samples_new ();
-  Pan pan = { { .snapshot = snapshot, .layout = layout, .width = WIDTH, .height = HEIGHT },
-              painter,
-              labels,
-              cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT),
-              paints,
-              reads,
-              baselines };
+  g_autofree char *span = pv_format_duration (span_ns);
+  Pan pans[N_CAPTURES];
 
-  sweep (&pan, view);
-  cairo_surface_destroy (pan.surface);
-}
+  for (int i = 0; i < N_CAPTURES; i++)
+    pans[i] = start_pan (views[i], span_ns);
+  for (int step = 0; step < N_STEPS * N_CAPTURES; step++)
+    take_step (&pans[step % N_CAPTURES]);
 
-/* A quarter into the middle frame, since the middle itself may fall where every thread is idle. */
-static gint64
-find_busy_time (const PvSnapshot *snapshot)
-{
-  guint32 n_frames = pv_snapshot_get_n_frames (snapshot);
-  PvRange range = n_frames > 0 ? pv_snapshot_get_frame (snapshot, n_frames / 2)
-                               : pv_snapshot_get_range (snapshot);
-
-  return range.start_ns + (range.end_ns - range.start_ns) / 4;
+  g_print ("| %s |", span);
+  for (int i = 0; i < N_CAPTURES; i++)
+    {
+      p99_ms[i] = pv_bench_samples_find_percentile (pans[i].paints, 99);
+      g_print (" %.2f / %.2f |", pv_bench_samples_find_percentile (pans[i].paints, 50), p99_ms[i]);
+    }
+  g_print (" %.2f | %.1f |\n", p99_ms[LARGE] / p99_ms[SMALL],
+           pv_bench_samples_find_percentile (pans[LARGE].reads, 100));
+  for (int i = 0; i < N_CAPTURES; i++)
+    {
+      g_array_unref (pans[i].paints);
+      g_array_unref (pans[i].reads);
+    }
 }
 
 int
-main (int argc, char **argv)
+main (void)
 {
-  g_autofree char *path = NULL;
-  g_autoptr (PvSnapshot) snapshot = NULL;
-  PvRange all;
-  gint64 middle_ns;
-  double start_ms;
+  g_autoptr (View) small = open_view (PV_BENCH_MILLION);
+  g_autoptr (View) large = open_view (100 * PV_BENCH_MILLION);
+  g_autoptr (View) crowded = view_new (new_crowded_capture ());
+  View *views[N_CAPTURES] = { small, large, crowded };
+  PvRange all = pv_snapshot_get_range (large->scene.snapshot);
+  double worst_ms[N_CAPTURES] = { 0 };
+  double farthest_ms[N_CAPTURES] = { 1, 0, 0 }; /* at the zoom with the highest ratio */
 
   setlocale (LC_ALL, "");
-  path = argc > 1 ? g_strdup (argv[1]) : pv_bench_make_capture (N_ZONES);
-  start_ms = pv_bench_get_cpu_ms ();
-  snapshot = pv_bench_open (path);
-  g_print ("Opened %" G_GUINT64_FORMAT " zones in %.1f ms. Times are CPU ms, at %dx%d.\n\n",
-           pv_snapshot_count_zones (snapshot), pv_bench_get_cpu_ms () - start_ms, WIDTH, HEIGHT);
-  g_print ("| View | Rectangles | Median | p99 | cairo_fill | Ratio | Longest read |\n"
-           "|--:|--:|--:|--:|--:|--:|--:|\n");
+  g_print ("CPU ms to paint %dx%d, median / p99. Crowded is 1,000 threads, 1M frames, 1M gaps.\n\n"
+           "| View | 1M zones | 100M zones | Crowded | 100M / 1M | Longest read |\n"
+           "|--:|--:|--:|--:|--:|--:|\n",
+           VIEW_WIDTH, VIEW_HEIGHT);
+  for (gint64 span_ns = (all.end_ns - all.start_ns) * ZOOM_FACTOR * ZOOM_FACTOR;
+       span_ns >= 2 * PV_VIEWPORT_MIN_SPAN_NS; span_ns /= ZOOM_FACTOR)
+    {
+      double p99_ms[N_CAPTURES];
 
-  all = pv_snapshot_get_range (snapshot);
-  middle_ns = find_busy_time (snapshot);
-  for (gint64 half_ns = (all.end_ns - all.start_ns) / 2; half_ns >= PV_VIEWPORT_MIN_SPAN_NS;
-       half_ns /= ZOOM_FACTOR)
-    measure_scale (path, (PvRange){ middle_ns - half_ns, middle_ns + half_ns });
+      measure_zoom (views, span_ns, p99_ms);
+      for (int i = 0; i < N_CAPTURES; i++)
+        worst_ms[i] = MAX (worst_ms[i], p99_ms[i]);
+      if (p99_ms[LARGE] / p99_ms[SMALL] > farthest_ms[LARGE] / farthest_ms[SMALL])
+        memcpy (farthest_ms, p99_ms, sizeof p99_ms);
+    }
+
+  g_print ("\n");
+  pv_bench_report_limit ("Paint 100M zones, worst p99", worst_ms[LARGE], "ms", MAX_P99_MS);
+  pv_bench_report_ratio ("Paint 100M against 1M zones, p99 at the worst zoom", farthest_ms[LARGE],
+                         farthest_ms[SMALL], "ms", MAX_RATIO);
+  pv_bench_report_limit ("Paint the crowded capture, worst p99", worst_ms[CROWDED], "ms",
+                         MAX_P99_MS);
   return 0;
 }

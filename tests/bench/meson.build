@@ -1,6 +1,7 @@
 bench_names = [
   'import',
   'live',
+  'open',
   'paint',
   'scale',
   'soak',

@@ -2,9 +2,11 @@ timeline_tests = [
   'alignment',
   'flame-scene',
   'frame-index',
+  'gap-index',
   'layout',
   'marks',
   'painting',
+  'png',
   'viewport',
 ]
 

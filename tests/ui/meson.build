@@ -14,6 +14,7 @@ ui_tests = [
   'inspector',
   'lanes',
   'linked-timelines',
+  'main-thread',
   'remotery-bar',
   'restart',
   'runner',

@@ -21,6 +21,7 @@ struct _PvFrameStrip
   GSignalGroup *document_signals;
   PvBackdrop *backdrop;
   PvFrameIndex *frames;
+  PvGapIndex *gaps;
   PvNamePlot *plot;
   PvFrameCursor cursor;
   PvFrameStrip *peer; /* weak */
@@ -99,9 +100,11 @@ get_strip (PvFrameStrip *self, PvStrip *strip)
 
   selected = pv_document_get_selected_range (self->document);
   pv_frame_index_update (self->frames, snapshot);
+  pv_gap_index_update (self->gaps, snapshot);
   *strip =
       (PvStrip){ .snapshot = snapshot,
                  .frames = self->frames,
+                 .gaps = self->gaps,
                  .width = width,
                  .first = pv_document_get_following (self->document) ? G_MAXDOUBLE : self->first,
                  .n_shown = self->n_shown > 0 ? self->n_shown : G_MAXDOUBLE,
@@ -389,6 +392,7 @@ pv_frame_strip_dispose (GObject *object)
   g_clear_object (&self->document);
   g_clear_pointer (&self->backdrop, pv_backdrop_free);
   g_clear_pointer (&self->frames, pv_frame_index_free);
+  g_clear_pointer (&self->gaps, pv_gap_index_free);
   G_OBJECT_CLASS (pv_frame_strip_parent_class)->dispose (object);
 }
 
@@ -469,6 +473,7 @@ pv_frame_strip_init (PvFrameStrip *self)
 
   self->backdrop = pv_backdrop_new (widget);
   self->frames = pv_frame_index_new ();
+  self->gaps = pv_gap_index_new ();
   self->hovered = PV_NONE;
 
   self->document_signals = g_signal_group_new (PV_TYPE_DOCUMENT);

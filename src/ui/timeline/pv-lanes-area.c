@@ -268,23 +268,12 @@ free_fetch (gpointer data)
 }
 
 static void
-ignore_rows (G_GNUC_UNUSED const PvRows *rows, G_GNUC_UNUSED gpointer data)
-{
-}
-
-static void
 fetch_in_thread (GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
                  GCancellable *cancellable)
 {
   const Fetch *fetch = data;
 
-  for (guint i = 0; i < fetch->requests->len && !g_cancellable_is_cancelled (cancellable); i++)
-    {
-      const PvRowsRequest *request = &g_array_index (fetch->requests, PvRowsRequest, i);
-
-      pv_snapshot_visit_rows (fetch->snapshot, request->track, request->range,
-                              request->resolution_ns, PV_READ_BLOCKING, ignore_rows, NULL);
-    }
+  pv_rows_requests_fetch (fetch->requests, fetch->snapshot, cancellable);
   g_task_return_boolean (task, TRUE);
 }
 
