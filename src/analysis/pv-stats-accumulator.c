@@ -24,7 +24,8 @@ struct PvStatsAccumulator
   GArray *names;            /* Subject */
   GHashTable *name_index;   /* interned name → 1 + its index in `names` */
   PvStatsLedger *ledger;
-  guint64 n_zones_read; /* in the snapshot of the last whole update, or 0 */
+  guint64 n_zones_read;  /* in the snapshot of the last whole update, or 0 */
+  gint64 whole_until_ns; /* the end of the last snapshot in which no zone was missed */
   gboolean has_deferred;
 };
 
@@ -67,6 +68,7 @@ forget (PvStatsAccumulator *self)
   g_clear_pointer (&self->subjects.scope, pv_scope_free);
   g_clear_pointer (&self->subjects.snapshot, pv_snapshot_unref);
   self->n_zones_read = 0;
+  self->whole_until_ns = -PV_MAX_TIME_NS;
   self->has_deferred = FALSE;
 }
 
@@ -382,19 +384,27 @@ move_to (PvStatsAccumulator *self, PvSnapshot *snapshot, const PvScope *scope)
 
 /* An accumulator that follows a live capture may have read the zones before they went. */
 static gboolean
+has_missed_zones (const PvStatsAccumulator *self, const PvSumFacts *facts)
+{
+  g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
+
+  if (facts->is_approximate)
+    return pv_snapshot_has_let_go (self->subjects.snapshot,
+                                   (PvRange){ self->whole_until_ns, PV_MAX_TIME_NS + 1 });
+  return facts->n_spans != pv_stats_ledger_count_zones (self->ledger, threads);
+}
+
+static gboolean
 make_up_for_let_go (PvStatsAccumulator *self, Update *update, GCancellable *cancellable)
 {
   PvRange range = pv_scope_get_range (self->subjects.scope);
-  g_autoptr (GHashTable) threads = NULL;
 
   if (!pv_snapshot_has_let_go (self->subjects.snapshot, range))
     return TRUE;
   update->totals = pv_stats_totals_new (&self->subjects, range, cancellable);
   if (update->totals == NULL)
     return FALSE;
-  threads = g_hash_table_new (NULL, NULL);
-  if (update->totals->facts.is_approximate
-      || update->totals->facts.n_spans != pv_stats_ledger_count_zones (self->ledger, threads))
+  if (has_missed_zones (self, &update->totals->facts))
     update->detail = PV_STATS_DETAIL_LET_GO;
   else
     g_clear_pointer (&update->totals, pv_stats_totals_free);
@@ -411,6 +421,8 @@ read_zones (PvStatsAccumulator *self, GCancellable *cancellable)
       || !measure_unframed (self, &update, cancellable))
     return NULL;
   self->n_zones_read = pv_snapshot_count_zones (self->subjects.snapshot);
+  if (update.detail == PV_STATS_DETAIL_ALL)
+    self->whole_until_ns = pv_snapshot_get_range (self->subjects.snapshot).end_ns;
   self->has_deferred = FALSE;
   return make_stats (self, &update);
 }

@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "analysis/pv-stats.h"
 #include "cli/pv-command.h"
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
@@ -12,6 +13,19 @@ add_options (GOptionContext *context)
 {
   pv_format_option_add (&format_name, context);
   pv_input_options_add (&input, context);
+}
+
+/* A CSV table has no place to say so itself. */
+static void
+warn_if_approximate (PvSnapshot *snapshot, const PvScope *scope)
+{
+  g_autoptr (PvStats) stats = NULL;
+
+  if (!pv_snapshot_has_let_go (snapshot, pv_scope_get_range (scope)))
+    return;
+  stats = pv_stats_new_from_summaries (snapshot, scope, PV_STATS_BY_NAME, NULL);
+  if (pv_stats_is_approximate (stats))
+    pv_console_warn (pv_stats_get_caveat (stats));
 }
 
 static PvExitStatus
@@ -31,6 +45,8 @@ run (const char *const *operands, GError **error)
   report = pv_stats_report (snapshot, scope, format, NULL);
   /* Only now: damage in a file shows when it is read. */
   pv_console_warn_of_notices (snapshot);
+  if (format == PV_REPORT_CSV)
+    warn_if_approximate (snapshot, scope);
   return pv_console_write (report, error) ? PV_EXIT_DONE : PV_EXIT_FAILED;
 }
 

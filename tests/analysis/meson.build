@@ -17,6 +17,7 @@ analysis_tests = [
   'significance',
   'statistics',
   'stats-by',
+  'stats-let-go',
   'stats-summaries',
   'typical-call',
   'units',
