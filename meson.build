@@ -38,7 +38,7 @@ if build_tools
   json_dep = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
   soup_dep = dependency('libsoup-3.0', version: '>= 3.2', include_type: 'system')
   pango_dep = dependency('pangocairo', include_type: 'system')
-  zstd_dep = dependency('libzstd')
+  zstd_dep = dependency('libzstd', version: '>= 1.5.1')
 
   subdir('data')
   subdir('po')

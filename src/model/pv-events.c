@@ -2,11 +2,16 @@
 
 #include <math.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#define BATCH 64
 
 /* The columns of the file. A chunk is a run of ends, a begin, a run of ends, and so on.
  *
- * Whether an event begins or ends is unpredictable, so the loops here never branch on it. They
- * choose an index instead: the begins' values are at the front of an array, the ends' behind them.
+ * Whether an event begins or ends is unpredictable, so the loops here never branch on it. The
+ * begins' values are at the front of an array, the ends' behind them.
  */
 typedef struct
 {
@@ -36,15 +41,6 @@ clear_columns (Columns *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Columns, clear_columns)
 
-/* Event number I is an end if IS_END is 1, and N_ENDS ends come before it. */
-static inline gsize
-find_place (gsize i, gsize is_end, gsize n_ends, gsize n_begins)
-{
-  gsize as_begin = i - n_ends;
-
-  return as_begin ^ ((as_begin ^ (n_begins + n_ends)) & -is_end);
-}
-
 static PvEvents *
 allocate_like (const PvEvents *sizes)
 {
@@ -62,46 +58,80 @@ allocate_like (const PvEvents *sizes)
   return self;
 }
 
+/* Bit I is set if CODE[I] is an end, for up to BATCH events. */
+static inline guint64
+find_ends (const guint32 *code, gsize n_events)
+{
+  guint64 ends = 0;
+  gsize i = 0;
+
+#ifdef __SSE2__
+  for (; i + 16 <= n_events; i += 16)
+    {
+      const __m128i *in = (const __m128i *) (gconstpointer) (code + i);
+      __m128i low = _mm_packs_epi32 (_mm_loadu_si128 (in), _mm_loadu_si128 (in + 1));
+      __m128i high = _mm_packs_epi32 (_mm_loadu_si128 (in + 2), _mm_loadu_si128 (in + 3));
+
+      ends |= (guint64) _mm_movemask_epi8 (_mm_packs_epi16 (low, high)) << i;
+    }
+#endif
+  for (; i < n_events; i++)
+    ends |= (guint64) (code[i] >> 31) << i;
+  return ends;
+}
+
 static guint32
 count_ends (const PvEvents *self)
 {
-  guint32 lanes[16] = { 0 };
   guint32 n_ends = 0;
-  gsize i = 0;
 
-  for (; i + G_N_ELEMENTS (lanes) <= self->n_events; i += G_N_ELEMENTS (lanes))
-    for (gsize lane = 0; lane < G_N_ELEMENTS (lanes); lane++)
-      lanes[lane] += self->code[i + lane] >> 31;
-  for (; i < self->n_events; i++)
-    n_ends += self->code[i] >> 31;
-  for (gsize lane = 0; lane < G_N_ELEMENTS (lanes); lane++)
-    n_ends += lanes[lane];
+  for (gsize i = 0; i < self->n_events; i += BATCH)
+    n_ends += __builtin_popcountll (find_ends (self->code + i, MIN (self->n_events - i, BATCH)));
   return n_ends;
+}
+
+static inline guint64
+get_step (const PvEvents *self, gsize event)
+{
+  return self->time_ns[event]
+         - (G_LIKELY (event > 0) ? self->time_ns[event - 1] : self->range.start_ns);
 }
 
 /* Fills STEPS with the bits from SHIFT up. Returns whether a step has more than 32. */
 G_ALWAYS_INLINE static inline gboolean
 split_into_columns (PvEvents events, Columns columns, guint32 *steps, guint shift)
 {
-  gint64 previous_ns = events.range.start_ns;
   guint64 all_bits = 0;
-  gsize n_ends = 0;
-  gsize run = 0;
+  gsize begin = 0;
+  gsize end = columns.n_begins;
+  gsize run_start = 0;
 
-  for (gsize i = 0; i < events.n_events; i++)
+  for (gsize first = 0; first < events.n_events; first += BATCH)
     {
-      guint32 code = events.code[i];
-      guint64 step_ns = events.time_ns[i] - previous_ns;
-      gsize is_end = code >> 31;
-      gsize place = find_place (i, is_end, n_ends, columns.n_begins);
+      gsize length = MIN (events.n_events - first, BATCH);
+      guint64 ends = find_ends (events.code + first, length);
+      guint64 begins = ~ends & G_MAXUINT64 >> (BATCH - length);
 
-      previous_ns = events.time_ns[i];
-      all_bits |= step_ns;
-      steps[place] = (guint32) (step_ns >> shift);
-      columns.code[place] = code & ~PV_EVENT_END;
-      columns.ends_before[i - n_ends] = run;
-      run = (run + 1) & -is_end;
-      n_ends += is_end;
+      for (; begins != 0; begins &= begins - 1, begin++)
+        {
+          gsize i = first + __builtin_ctzll (begins);
+          guint64 step_ns = get_step (&events, i);
+
+          all_bits |= step_ns;
+          steps[begin] = (guint32) (step_ns >> shift);
+          columns.code[begin] = events.code[i];
+          columns.ends_before[begin] = i - run_start;
+          run_start = i + 1;
+        }
+      for (; ends != 0; ends &= ends - 1, end++)
+        {
+          gsize i = first + __builtin_ctzll (ends);
+          guint64 step_ns = get_step (&events, i);
+
+          all_bits |= step_ns;
+          steps[end] = (guint32) (step_ns >> shift);
+          columns.code[end] = events.code[i] & ~PV_EVENT_END;
+        }
     }
   return all_bits > G_MAXUINT32;
 }
@@ -119,6 +149,9 @@ pv_events_pack (const PvEvents *self, PvPacker *out)
       split_into_columns (*self, columns, columns.high_step, 32);
     }
 
+  /* Room for the usual widths, so that the planes are not moved as more are added. */
+  pv_packer_reserve (out, self->notes_size + 6 * self->n_events);
+  out->is_noise = self->notes_size <= self->n_events / 16;
   pv_pack_signed (out->bytes, self->range.start_ns);
   pv_pack_unsigned (out->bytes, self->n_carried);
   pv_pack_unsigned (out->bytes, n_begins);
@@ -190,12 +223,13 @@ join_columns (PvEvents events, Columns columns, gboolean has_high_steps)
 {
   guint64 time_ns = events.range.start_ns;
   guint64 all_bits = 0;
-  gsize n_ends = 0;
+  gsize begin = 0;
+  gsize end = columns.n_begins;
 
   for (gsize i = 0; i < events.n_events; i++)
     {
       gsize is_end = events.code[i] >> 31;
-      gsize place = find_place (i, is_end, n_ends, columns.n_begins);
+      gsize place = begin ^ ((begin ^ end) & -is_end);
 
       time_ns += columns.step_ns[place];
       if (has_high_steps)
@@ -208,7 +242,8 @@ join_columns (PvEvents events, Columns columns, gboolean has_high_steps)
         }
       events.time_ns[i] = (gint64) time_ns;
       events.code[i] = columns.code[place];
-      n_ends += is_end;
+      end += is_end;
+      begin += is_end ^ 1;
     }
   return all_bits > G_MAXINT64 ? G_MAXUINT64 : time_ns - events.range.start_ns;
 }

@@ -1,7 +1,7 @@
 #include "model/pv-leaf-queue.h"
 
 /* A smaller leaf is encoded in about the time it takes to wake a thread. */
-#define MIN_EVENTS_TO_HAND_OVER 4096
+#define MIN_EVENTS_TO_HAND_OVER 1024
 
 typedef struct
 {

@@ -191,6 +191,7 @@ pv_outline_pack (const PvRows *self, gboolean is_counter, PvPacker *out)
   g_autofree guint64 *amounts = g_new (guint64, n_entries + 1);
   g_autofree guint64 *keys = g_new (guint64, n_entries + 1);
 
+  out->is_noise = !is_counter;
   pv_pack_unsigned (out->bytes, self->shift);
   pv_pack_unsigned (out->bytes, self->n_rows);
   pv_pack_unsigned (out->bytes, n_entries);

@@ -8,12 +8,18 @@
 #define MIN_SEPARATE_PLANE 256
 /* Compilers turn loops of a fixed length into the vector instructions of any processor. */
 #define LANES 32
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+#define VECTORIZED __attribute__ ((target_clones ("avx2", "default")))
+#else
+#define VECTORIZED G_NO_INLINE
+#endif
 
 void
 pv_packer_init (PvPacker *self)
 {
   self->bytes = g_byte_array_new ();
   self->breaks = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->is_noise = FALSE;
 }
 
 void
@@ -21,6 +27,15 @@ pv_packer_clear (PvPacker *self)
 {
   g_byte_array_unref (self->bytes);
   g_array_unref (self->breaks);
+}
+
+void
+pv_packer_reserve (PvPacker *self, guint32 n_bytes)
+{
+  guint32 length = self->bytes->len;
+
+  g_byte_array_set_size (self->bytes, length + n_bytes);
+  g_byte_array_set_size (self->bytes, length);
 }
 
 void
@@ -44,24 +59,24 @@ pv_pack_text (GByteArray *bytes, gconstpointer text, gsize length)
   g_byte_array_append (bytes, text, length);
 }
 
-static guint
+VECTORIZED static guint
 find_width (const guint32 *values, gsize n_values)
 {
-  guint32 lanes[LANES] = { 0 };
+  guint32 lanes[8] = { 0 };
   guint32 all_bits = 0;
   gsize i = 0;
 
-  for (; i + LANES <= n_values; i += LANES)
-    for (gsize lane = 0; lane < LANES; lane++)
+  for (; i + G_N_ELEMENTS (lanes) <= n_values; i += G_N_ELEMENTS (lanes))
+    for (gsize lane = 0; lane < G_N_ELEMENTS (lanes); lane++)
       lanes[lane] |= values[i + lane];
   for (; i < n_values; i++)
     all_bits |= values[i];
-  for (gsize lane = 0; lane < LANES; lane++)
+  for (gsize lane = 0; lane < G_N_ELEMENTS (lanes); lane++)
     all_bits |= lanes[lane];
   return all_bits == 0 ? 0 : (g_bit_storage (all_bits) + 7) / 8;
 }
 
-G_NO_INLINE static void
+VECTORIZED static void
 write_plane (guint8 *restrict plane, const guint32 *restrict values, gsize n_values, guint shift)
 {
   gsize i = 0;
@@ -205,7 +220,7 @@ join_planes (guint32 *restrict values, const guint8 *restrict planes, gsize n_va
 }
 
 /* Each width gets a loop of its own. */
-G_NO_INLINE static void
+VECTORIZED static void
 read_planes (guint32 *restrict values, const guint8 *restrict planes, gsize n_values, guint width)
 {
   if (width == 1)

@@ -7,11 +7,13 @@
 typedef struct
 {
   GByteArray *bytes;
-  GArray *breaks; /* guint32 offsets where the statistics of the bytes change */
+  GArray *breaks;    /* guint32 offsets where the statistics of the bytes change */
+  gboolean is_noise; /* measurements, where only long repeats are worth a search */
 } PvPacker;
 
 void pv_packer_init (PvPacker *self);
 void pv_packer_clear (PvPacker *self);
+void pv_packer_reserve (PvPacker *self, guint32 n_bytes);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PvPacker, pv_packer_clear)
 

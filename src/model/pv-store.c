@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <string.h>
+#define ZSTD_STATIC_LINKING_ONLY /* for the name of one parameter */
 #include <zstd.h>
 
 #include "model/pv-budgets.h"
@@ -13,6 +14,8 @@
 #define MINOR_VERSION 2
 #define BLOCK_MARK "PVBK"
 #define RECENT_BYTES (8 << 20)
+#define NOISE_STRIDE 32
+#define NOISE_HASH_BITS 11
 #define SEARCH_WINDOW 65536
 
 /* As on disk: little-endian. */
@@ -192,7 +195,7 @@ read_header (PvStore *self, guint64 offset, PvBlockKind *kind, guint32 *size)
 }
 
 static ZSTD_CCtx *
-get_compressor (void)
+get_compressor (gboolean is_noise)
 {
   ZSTD_CCtx *context = g_private_get (&compressor);
 
@@ -203,15 +206,19 @@ get_compressor (void)
       ZSTD_CCtx_setParameter (context, ZSTD_c_checksumFlag, 1);
       /* Short matches in timing noise cost more than the literals they replace. */
       ZSTD_CCtx_setParameter (context, ZSTD_c_minMatch, 7);
+      /* Or else a search with strides would leave literals as they are. */
+      ZSTD_CCtx_setParameter (context, ZSTD_c_literalCompressionMode, ZSTD_ps_enable);
       g_private_set (&compressor, context);
     }
+  ZSTD_CCtx_setParameter (context, ZSTD_c_targetLength, is_noise ? NOISE_STRIDE : 0);
+  ZSTD_CCtx_setParameter (context, ZSTD_c_hashLog, is_noise ? NOISE_HASH_BITS : 0);
   return context;
 }
 
 GBytes *
 pv_store_encode (PvBlockKind kind, const PvPacker *content)
 {
-  ZSTD_CCtx *context = get_compressor ();
+  ZSTD_CCtx *context = get_compressor (content->is_noise);
   gsize room = ZSTD_compressBound (content->bytes->len) + 32 * (gsize) content->breaks->len;
   g_autofree BlockHeader *block = g_malloc (sizeof (BlockHeader) + room);
   ZSTD_outBuffer out = { block + 1, room, 0 };

@@ -174,6 +174,7 @@ pv_tally_pack (const PvTally *self, PvPacker *out)
   guint32 start = out->bytes->len;
   guint8 *at;
 
+  out->is_noise = TRUE;
   g_byte_array_set_size (out->bytes, start + (4 * self->totals->len + 1) * PV_MAX_VARINT_BYTES);
   at = pv_put_unsigned (out->bytes->data + start, self->totals->len);
   for (guint32 i = 0; i < self->totals->len; i++)

@@ -1,4 +1,5 @@
 bench_names = [
+  'builder',
   'import',
   'live',
   'open',

@@ -1,10 +1,12 @@
 model_tests = [
   'budgets',
   'builder',
+  'codec',
   'let-go',
   'parallel',
   'pvcap',
   'reading',
+  'sealing',
 ]
 
 foreach name : model_tests
