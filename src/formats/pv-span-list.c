@@ -73,13 +73,13 @@ compare (const void *a, const void *b)
 
 /* Puts SPAN among the sorted ones after the free place HOLE, and returns how many had to move. */
 static inline gsize
-insert (PvListedSpan *hole, const PvListedSpan *end, PvListedSpan span)
+insert (PvListedSpan *hole, const PvListedSpan *end, const PvListedSpan *span)
 {
   PvListedSpan *place = hole;
 
-  for (; place + 1 < end && precedes (&place[1], &span); place++)
+  for (; place + 1 < end && precedes (&place[1], span); place++)
     place[0] = place[1];
-  *place = span;
+  *place = *span;
   return place - hole;
 }
 
@@ -97,15 +97,15 @@ sort_in_one_pass (PvListedSpan *spans, gsize length)
 
   for (gsize i = length; i > 0 && moves_left >= 0 && n_waiting < MAX_WAITING; i--)
     {
-      PvListedSpan span = spans[i - 1];
+      const PvListedSpan *span = &spans[i - 1];
 
-      while (n_waiting > 0 && precedes (&span, &waiting[n_waiting - 1]) && moves_left >= 0)
-        moves_left -= (gint64) insert (--sorted, end, waiting[--n_waiting]) - MOVES_PER_SPAN;
-      waiting[n_waiting++] = span;
+      while (n_waiting > 0 && precedes (span, &waiting[n_waiting - 1]) && moves_left >= 0)
+        moves_left -= (gint64) insert (--sorted, end, &waiting[--n_waiting]) - MOVES_PER_SPAN;
+      waiting[n_waiting++] = *span;
     }
 
   while (n_waiting > 0 && sorted == spans + n_waiting && moves_left >= 0)
-    moves_left -= (gint64) insert (--sorted, end, waiting[--n_waiting]) - MOVES_PER_SPAN;
+    moves_left -= (gint64) insert (--sorted, end, &waiting[--n_waiting]) - MOVES_PER_SPAN;
   memcpy (sorted - n_waiting, waiting, n_waiting * sizeof *waiting);
   return sorted == spans;
 }
@@ -150,7 +150,11 @@ sort_spans (PvListedSpan *spans, gsize length)
   if (length <= SHORT_RUN)
     {
       for (gsize i = length; i > 1; i--)
-        insert (&spans[i - 2], spans + length, spans[i - 2]);
+        {
+          PvListedSpan span = spans[i - 2];
+
+          insert (&spans[i - 2], spans + length, &span);
+        }
       return;
     }
 

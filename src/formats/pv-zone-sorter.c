@@ -144,6 +144,13 @@ check_in (const PvZoneSorter *self, GError **error)
          && pv_builder_check (self->builder, error);
 }
 
+/* CONDITION is 0 or 1. Compilers turn "?:" into a branch. */
+static inline gint64
+choose (gint64 condition, gint64 if_true, gint64 if_false)
+{
+  return if_false ^ ((if_true ^ if_false) & -condition);
+}
+
 /* Writes a batch of spans that nest and have no notes, and returns the first that is left. Whether
  * a begin or an end comes next cannot be predicted, so nothing here branches on it. */
 static const PvListedSpan *
@@ -158,13 +165,12 @@ write_batch (PvBuilder *builder, Lane *lane, const PvListedSpan *span, const PvL
   for (; n_events < EVENTS_PER_BATCH && span < end && top < last; n_events++)
     {
       gssize begins = span->start_ns < top->end_ns;
-      guint32 if_begins = (guint32) -begins;
-      guint32 tag = (span->tag & if_begins) | (top->tag & ~if_begins);
 
-      if (tag >= PV_TAG_HAS_NOTE || (begins & (span->end_ns > top->end_ns)))
+      if (choose (begins, span->tag, top->tag) >= PV_TAG_HAS_NOTE
+          || choose (begins, span->end_ns, top->end_ns) > top->end_ns)
         break;
       times_ns[n_events] = MIN (span->start_ns, top->end_ns);
-      codes[n_events] = (tag & if_begins) | (PV_BUILDER_END & ~if_begins);
+      codes[n_events] = (guint32) choose (begins, span->tag, PV_BUILDER_END);
       top[1] = (OpenSpan){ span->end_ns, span->tag };
       top += 2 * begins - 1;
       span += begins;
