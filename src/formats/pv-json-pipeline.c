@@ -55,7 +55,7 @@ pv_json_pipeline_new (PvJsonReader *reader, const PvJsonDigester *digester, gpoi
 {
   PvJsonPipeline *self = g_new0 (PvJsonPipeline, 1);
   PvJsonTuning usual = { .plain_bytes = 2 << 20,
-                         .piece_bytes = 256 << 10,
+                         .piece_bytes = 128 << 10,
                          .n_workers = g_get_num_processors () - 1,
                          .max_keys = 1 << 18 };
 

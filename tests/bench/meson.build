@@ -1,6 +1,7 @@
 bench_names = [
   'builder',
   'import',
+  'json',
   'live',
   'open',
   'paint',
