@@ -1,6 +1,7 @@
 #include "formats/pv-stream-private.h"
 
 #define MAX_WAITING_SAMPLES 65536
+#define BATCH_EVENTS 1024
 
 /* Moves TIME_NS on to the event. FALSE when there is none, or its time is out of range. */
 static inline gboolean
@@ -128,50 +129,100 @@ read_other_event (PvStreamRecords *self, Thread *thread, gint64 time_ns, guint64
     }
 }
 
-/* The hot loop. READER is a copy, so that it can stay in registers. */
+/* Moves TIME_NS on to the event. */
+static gboolean
+read_event (PvStreamRecords *self, Thread *thread, PvWireReader *reader, gint64 *time_ns)
+{
+  PvWireTag tag;
+  gint64 at_ns;
+
+  if (!read_head (reader, time_ns, &tag))
+    return FALSE;
+
+  at_ns = MAX (*time_ns, thread->floor_ns);
+  if (tag == PV_WIRE_TAG_BEGIN)
+    {
+      const Site *site = read_site (self, reader);
+
+      if (site == NULL || reader->failed)
+        return FALSE;
+      if (*time_ns > self->cutoff_ns)
+        thread->n_skipped++;
+      else
+        pv_builder_begin (self->builder, thread->zone_track, at_ns, site->site);
+    }
+  else if (tag != PV_WIRE_TAG_END)
+    {
+      guint64 kind = pv_wire_read_varint (reader);
+
+      return tag == PV_WIRE_TAG_OTHER
+             && read_other_event (self, thread, at_ns, kind, pv_wire_read_sized (reader));
+    }
+  else if (thread->n_skipped > 0)
+    thread->n_skipped--;
+  else
+    pv_stream_end_zone (self, thread, at_ns, FALSE);
+  return TRUE;
+}
+
+/* The hot loop: a batch of begins and ends, up to the first event that needs more thought. The
+ * reader and the time are copied, so that they can stay in registers. */
+static void
+read_plain_events (PvStreamRecords *self, const Thread *thread, PvWireReader *rest, gint64 *last_ns)
+{
+  gint64 times_ns[BATCH_EVENTS];
+  guint32 codes[BATCH_EVENTS];
+  PvWireReader reader = *rest;
+  const guint8 *next = reader.next;
+  gint64 time_ns = *last_ns;
+  gsize n_events = 0;
+  PvWireTag tag;
+
+  while (n_events < BATCH_EVENTS && read_head (&reader, &time_ns, &tag)
+         && time_ns >= thread->floor_ns && time_ns <= self->cutoff_ns)
+    {
+      guint32 code = PV_BUILDER_END;
+
+      if (tag != PV_WIRE_TAG_END)
+        {
+          const Site *site = tag == PV_WIRE_TAG_BEGIN ? read_site (self, &reader) : NULL;
+
+          if (site == NULL || reader.failed)
+            break;
+          code = site->site;
+        }
+      times_ns[n_events] = time_ns;
+      codes[n_events++] = code;
+      next = reader.next;
+    }
+
+  if (n_events == 0)
+    return;
+
+  pv_builder_add_events (self->builder, thread->zone_track, times_ns, codes, n_events);
+  rest->next = next;
+  *last_ns = times_ns[n_events - 1];
+}
+
 gboolean
 pv_stream_read_events (PvStreamRecords *self, PvWireReader reader)
 {
   Thread *thread = read_thread (self, &reader);
   gint64 time_ns = read_number (&reader, PV_MAX_TIME_NS);
-  gboolean sound = thread != NULL;
-  PvWireTag tag;
 
-  while (sound && reader.next < reader.end)
-    if (!read_head (&reader, &time_ns, &tag))
-      sound = FALSE;
-    else if (tag == PV_WIRE_TAG_BEGIN)
-      {
-        const Site *site = read_site (self, &reader);
+  if (thread == NULL)
+    return FALSE;
 
-        sound = site != NULL && !reader.failed;
-        if (G_UNLIKELY (time_ns > self->cutoff_ns))
-          thread->n_skipped++;
-        else if (sound)
-          pv_builder_begin (self->builder, thread->zone_track, MAX (time_ns, thread->floor_ns),
-                            site->site);
-      }
-    else if (tag == PV_WIRE_TAG_END)
-      {
-        if (G_UNLIKELY (thread->n_skipped > 0))
-          thread->n_skipped--;
-        else if (G_UNLIKELY (thread->attachment != NULL))
-          pv_stream_end_zone (self, thread, MAX (time_ns, thread->floor_ns), FALSE);
-        else
-          pv_builder_end (self->builder, thread->zone_track, MAX (time_ns, thread->floor_ns), NULL);
-      }
-    else
-      {
-        guint64 kind = pv_wire_read_varint (&reader);
+  while (reader.next < reader.end)
+    {
+      if (thread->n_skipped == 0 && thread->attachment == NULL)
+        read_plain_events (self, thread, &reader, &time_ns);
+      if (reader.next < reader.end && !read_event (self, thread, &reader, &time_ns))
+        return FALSE;
+    }
 
-        sound = tag == PV_WIRE_TAG_OTHER
-                && read_other_event (self, thread, MAX (time_ns, thread->floor_ns), kind,
-                                     pv_wire_read_sized (&reader));
-      }
-
-  if (sound)
-    thread->last_ns = MAX (thread->last_ns, time_ns);
-  return sound && !reader.failed;
+  thread->last_ns = MAX (thread->last_ns, time_ns);
+  return !reader.failed;
 }
 
 gboolean

@@ -265,9 +265,9 @@ pv_receiver_wait (PvReceiver *self)
   for (gsize i = 0; i < G_N_ELEMENTS (times_us); i++)
     next_us = MIN (next_us, times_us[i]);
 
+  /* A change of the time wakes the context, so the alarm is left set from call to call. */
   g_source_set_ready_time (self->alarm, next_us == NEVER ? -1 : next_us);
   g_main_context_iteration (self->context, !was_stopped (self));
-  g_source_set_ready_time (self->alarm, -1);
   return pv_receiver_poll (self);
 }
 
@@ -406,9 +406,9 @@ finish (PvReceiver *self)
 }
 
 static gboolean
-only_wake (G_GNUC_UNUSED GSource *source, G_GNUC_UNUSED GSourceFunc callback,
-           G_GNUC_UNUSED gpointer data)
+only_wake (GSource *source, G_GNUC_UNUSED GSourceFunc callback, G_GNUC_UNUSED gpointer data)
 {
+  g_source_set_ready_time (source, -1);
   return G_SOURCE_CONTINUE;
 }
 

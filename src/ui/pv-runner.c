@@ -26,6 +26,7 @@ struct _PvRunner
   Run *run;
   guint rest_source;
   gboolean is_due;
+  gboolean is_outdated;
 };
 
 G_DEFINE_FINAL_TYPE (PvRunner, pv_runner, G_TYPE_OBJECT)
@@ -46,11 +47,20 @@ run_free (Run *run)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Run, run_free)
 
+/* A spinner keeps the frame clock running even on a hidden page. */
+static void
+show_outdated (PvRunner *self)
+{
+  if (self->analysis->set_outdated != NULL)
+    self->analysis->set_outdated (self->view,
+                                  self->is_outdated && gtk_widget_get_mapped (self->view));
+}
+
 static void
 set_outdated (PvRunner *self, gboolean outdated)
 {
-  if (self->analysis->set_outdated != NULL)
-    self->analysis->set_outdated (self->view, outdated);
+  self->is_outdated = outdated;
+  show_outdated (self);
 }
 
 static void
@@ -172,6 +182,10 @@ pv_runner_new (const PvAnalysis *analysis, PvDocument *document, GtkWidget *view
                                G_CALLBACK (restart), self, G_CONNECT_SWAPPED);
     }
   g_signal_connect_object (view, "map", G_CALLBACK (start_if_due), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (view, "map", G_CALLBACK (show_outdated), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (view, "unmap", G_CALLBACK (show_outdated), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   restart (self);
   return self;

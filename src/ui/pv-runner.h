@@ -28,7 +28,7 @@ typedef struct
   GDestroyNotify free_result;
   /* Called on the main thread. It takes RESULT over. */
   void (*show) (GtkWidget *view, gpointer result);
-  /* May be NULL. Tells whether what is shown answers an older question. */
+  /* May be NULL. Tells whether the view is on show with the answer to an older question. */
   void (*set_outdated) (GtkWidget *view, gboolean outdated);
   /* Both may be NULL. */
   gpointer (*new_state) (void);

@@ -5,6 +5,8 @@
  *
  * A turn lasts from one poll to the next, and includes GTK's drawing, here done in software. The
  * baseline is the same window with a program that makes few zones. */
+#include <time.h>
+
 #include "pv-bench.h"
 #include "pv-producer.h"
 #include "ui/origins/pv-live-origin.h"
@@ -56,8 +58,9 @@ set_flag_cb (gpointer flag)
 static double
 watch_page (GtkStack *stack, const char *page, guint64 rate, PvDocument *document, guint seconds)
 {
-  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (stack));
-  gint64 first_frame = gdk_frame_clock_get_frame_counter (clock);
+  GdkFrameClock *frames = gtk_widget_get_frame_clock (GTK_WIDGET (stack));
+  gint64 first_frame = gdk_frame_clock_get_frame_counter (frames);
+  clock_t start_cpu = clock ();
   gboolean is_due = FALSE;
   gint64 shown_ns;
 
@@ -70,10 +73,11 @@ watch_page (GtkStack *stack, const char *page, guint64 rate, PvDocument *documen
 
   /* The program stamps its zones on our clock. */
   shown_ns = pv_snapshot_get_range (pv_document_get_snapshot (document)).end_ns;
-  g_print ("| %" G_GUINT64_FORMAT " | %s | %.0f | %.0f | %.0f | %.0f |\n", rate, page,
+  g_print ("| %" G_GUINT64_FORMAT " | %s | %.0f | %.0f | %.0f | %.0f | %.0f |\n", rate, page,
            turn.longest_ms, turn.longest_cpu_ms,
-           (double) (gdk_frame_clock_get_frame_counter (clock) - first_frame) / seconds,
-           (double) (g_get_monotonic_time () * 1000 - shown_ns) / 1e6);
+           (double) (gdk_frame_clock_get_frame_counter (frames) - first_frame) / seconds,
+           (double) (g_get_monotonic_time () * 1000 - shown_ns) / 1e6,
+           100.0 * (double) (clock () - start_cpu) / CLOCKS_PER_SEC / seconds);
   return turn.longest_ms;
 }
 
@@ -108,6 +112,13 @@ measure (guint64 rate, guint seconds_per_page, gboolean *is_whole)
   return longest_ms;
 }
 
+/* Under the test framework, libsoup would print two lines for each message. */
+static void
+ignore_log (G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+            G_GNUC_UNUSED const char *message, G_GNUC_UNUSED gpointer data)
+{
+}
+
 int
 main (int argc, char **argv)
 {
@@ -117,9 +128,11 @@ main (int argc, char **argv)
   double longest_ms;
 
   pv_test_app_init (&argc, &argv);
+  g_log_set_handler ("libsoup", G_LOG_LEVEL_DEBUG, ignore_log, NULL);
   g_main_context_set_poll_func (NULL, poll_between_turns);
   g_print ("| Zones a second | Page | Longest turn, ms | Of CPU, ms | Frames a second | "
-           "Behind at the end, ms |\n|--:|---|--:|--:|--:|--:|\n");
+           "Behind at the end, ms | All threads, %% of a core |\n"
+           "|--:|---|--:|--:|--:|--:|--:|\n");
   measure (BASELINE_RATE, MAX (seconds / 2, 1), &is_whole);
   longest_ms = measure (TARGET_RATE, MAX (seconds, 1), &is_whole);
 

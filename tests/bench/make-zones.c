@@ -16,6 +16,7 @@
 #define N_SITES (N_NAMES + 1)
 #define N_DEPTHS 6
 #define NAMES_PER_DEPTH (N_NAMES / N_DEPTHS)
+#define N_CALLEES 4
 #define HITCH_US 40000
 #define MAX_THREADS 1024
 
@@ -74,20 +75,22 @@ sleep_until_frame (gint64 frame)
     ;
 }
 
-/* Makes a zone with N_ZONES - 1 below it. Each name belongs to one depth. */
+/* Makes a zone with N_ZONES - 1 below it. Each name belongs to one depth and calls a few
+ * others, so that there are some thousand call paths. */
 static void
-make_tree (Worker *worker, guint depth, gint64 n_zones)
+make_tree (Worker *worker, guint caller, guint depth, gint64 n_zones)
 {
   guint site;
   gint64 per_child = depth + 2 == N_DEPTHS ? 1 : n_zones / 8 + 1;
 
   worker->random = worker->random * 6364136223846793005U + 1442695040888963407U;
-  site = depth * NAMES_PER_DEPTH + (guint) ((worker->random >> 32) * NAMES_PER_DEPTH >> 32);
+  site = depth * NAMES_PER_DEPTH
+         + (caller * N_CALLEES + (guint) (worker->random >> 32) % N_CALLEES) % NAMES_PER_DEPTH;
   worker->counts[site]++;
 
   profviewer_begin_ (&sites[site]);
   for (gint64 left = n_zones - 1; left > 0; left -= per_child)
-    make_tree (worker, depth + 1, MIN (per_child, left));
+    make_tree (worker, site, depth + 1, MIN (per_child, left));
   profviewer_end_ ();
 }
 
@@ -114,7 +117,7 @@ work (gpointer data)
     PV_FRAME ();
   for (gint64 frame = 1; frame <= count_frames (); frame++)
     {
-      make_tree (worker, 0, per_frame);
+      make_tree (worker, worker->index, 0, per_frame);
       if (is_main && hitch_every > 0 && frame % hitch_every == hitch_every / 2)
         make_hitch (worker);
       sleep_until_frame (frame);

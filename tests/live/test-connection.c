@@ -221,8 +221,13 @@ test_silent (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 static void
 test_paused_program (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 {
+  clock_t before = clock ();
+
   go_live (self, (PvConnectionOptions){ .silence_seconds = 1, .limit_seconds = 1.3 });
   pv_test_wait_for_end (self->connection, PV_CONNECTION_DISCONNECTED);
+
+  /* The receiver sleeps until its limit. A busy machine does not add to processor time. */
+  g_assert_cmpint (clock () - before, <, CLOCKS_PER_SEC / 3);
 }
 
 static void

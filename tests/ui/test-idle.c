@@ -77,14 +77,25 @@ assert_falls_quiet (GSubprocess *viewer)
                   before);
 }
 
+static const char *
+get_viewer_path (void)
+{
+  return g_test_get_filename (G_TEST_BUILT, "..", "src", "ui", "profviewer", NULL);
+}
+
+static void
+focus_window (const char *title)
+{
+  pv_test_xdotool ("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync",
+                   NULL);
+}
+
 static void
 start_viewer (Fixture *self, const char *argument, const char *title)
 {
-  self->viewer = g_subprocess_new (
-      G_SUBPROCESS_FLAGS_NONE, NULL,
-      g_test_get_filename (G_TEST_BUILT, "..", "src", "ui", "profviewer", NULL), argument, NULL);
-  pv_test_xdotool ("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync",
-                   NULL);
+  self->viewer =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL, get_viewer_path (), argument, NULL);
+  focus_window (title);
 }
 
 /* Returns its address. It ends when its input closes, should the test fail. */
@@ -138,6 +149,17 @@ test_file (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 }
 
 static void
+test_comparison (Fixture *self, G_GNUC_UNUSED gconstpointer data)
+{
+  const char *path = g_test_get_filename (G_TEST_DIST, "data", "stream-v1.pvstream", NULL);
+
+  self->viewer = g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL, get_viewer_path (), "--compare",
+                                   path, path, NULL);
+  focus_window ("^stream-v1.pvstream .+ stream-v1.pvstream$");
+  assert_falls_quiet (self->viewer);
+}
+
+static void
 watch_demo (Fixture *self)
 {
   g_autofree char *address = start_demo (self);
@@ -175,6 +197,7 @@ main (int argc, char **argv)
   pv_test_app_init (&argc, &argv);
   add_test ("/idle/start-page", test_start_page);
   add_test ("/idle/file", test_file);
+  add_test ("/idle/comparison", test_comparison);
   add_test ("/idle/paused-and-disconnected", test_paused_and_disconnected);
   add_test ("/idle/waiting-for-restart", test_waiting_for_restart);
   return pv_test_app_run ();

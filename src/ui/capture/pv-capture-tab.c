@@ -109,6 +109,8 @@ origin_changed_cb (PvCaptureTab *self)
   const PvOriginStatus *status = pv_origin_get_status (self->origin);
   gboolean is_over = status->state == PV_ORIGIN_ENDED || status->state == PV_ORIGIN_FAILED;
 
+  /* It would keep the frame clock running even behind another page. */
+  gtk_spinner_set_spinning (GTK_SPINNER (self->spinner), status->state == PV_ORIGIN_WORKING);
   if (pv_document_get_snapshot (pv_capture_tab_get_document (self)) != NULL)
     {
       show_view (self);

@@ -81,6 +81,25 @@ append_overhead (GString *line, const PvSnapshot *snapshot)
 }
 
 static void
+append_let_go (GString *line, const PvSnapshot *snapshot)
+{
+  guint32 n_gaps;
+  const PvGap *gaps = pv_snapshot_get_gaps (snapshot, &n_gaps);
+  g_autofree char *length = NULL;
+  gint64 length_ns = 0;
+
+  for (guint32 i = 0; i < n_gaps; i++)
+    if (gaps[i].kind == PV_GAP_LET_GO)
+      length_ns += MIN (gaps[i].range.end_ns - gaps[i].range.start_ns, PV_MAX_TIME_NS - length_ns);
+  if (length_ns == 0)
+    return;
+
+  length = pv_format_duration (length_ns);
+  /* Translators: %s is a duration. */
+  append_part (line, _ ("%s of old detail let go"), length);
+}
+
+static void
 append_backlog (GString *line, PvDocument *document)
 {
   g_autofree char *backlog =
@@ -115,6 +134,7 @@ show_summary (PvStatusLine *self, const PvSnapshot *snapshot, gboolean is_incomp
   g_autofree char *dropped = pv_format_count (n_dropped);
   g_autoptr (GString) line = g_string_new (length);
 
+  append_let_go (line, snapshot);
   append_part (line, ngettext ("%s zone", "%s zones", n_zones), zones);
   append_frames (line, snapshot, pv_document_get_live (self->document));
   append_overhead (line, snapshot);
