@@ -2,13 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "model/pv-parallel.h"
 
-/* From this size on, a huge page that is half used wastes little. */
-#define HUGE_LIST_BYTES (4 << 20)
 /* The single pass gives up past this many moves a span, or this depth. */
 #define MOVES_PER_SPAN 8
 #define MAX_WAITING 512
@@ -23,22 +19,11 @@ pv_span_list_clear (PvSpanList *self)
   *self = (PvSpanList){ 0 };
 }
 
-/* Filling a long list is otherwise mostly page faults. It is only advice, and may be refused. */
-static void
-ask_for_huge_pages (char *bytes, gsize size)
-{
-  gsize offset = (guintptr) bytes % (gsize) sysconf (_SC_PAGESIZE);
-
-  madvise (bytes - offset, size + offset, MADV_HUGEPAGE);
-}
-
 void
 pv_span_list_grow (PvSpanList *self)
 {
   self->capacity = MAX (2 * self->capacity, 4);
   self->spans = g_renew (PvListedSpan, self->spans, self->capacity);
-  if (self->capacity * sizeof *self->spans >= HUGE_LIST_BYTES)
-    ask_for_huge_pages ((char *) self->spans, self->capacity * sizeof *self->spans);
 }
 
 void
