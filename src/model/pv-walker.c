@@ -33,6 +33,7 @@ struct PvWalker
   guint32 capacity;
   guint32 depth;
   guint32 n_entered;
+  gboolean has_passed_span; /* one that takes no time, at the range's end */
   PvPlainSpansFunc leave_plain;
 };
 
@@ -106,7 +107,10 @@ pop (PvWalker *self, gint64 end_ns, const PvNote *note, PvSpanFlags flags, const
   PvSpan span;
 
   if (!frame->entered)
-    return;
+    {
+      self->has_passed_span |= frame->uncut_start_ns == self->range.end_ns;
+      return;
+    }
   span = describe (frame, --self->n_entered);
   span.end_ns = end_ns;
   span.self_ns = end_ns - span.start_ns - frame->children_ns;
@@ -276,6 +280,7 @@ walk_events (PvWalker *self, const PvEvents *events, guint64 first_event, const 
       if (G_UNLIKELY (time_ns > self->range.end_ns))
         {
           self->phase = AFTER_RANGE;
+          self->next_event = first_event + i;
           return FALSE;
         }
       if (code & PV_EVENT_END)
@@ -348,6 +353,25 @@ pv_walker_advance (PvWalker *self, PvSnapshot *snapshot, const PvSpanVisitor *vi
   Visit visit = start_visit (self, snapshot, visitor, data);
 
   return advance (self, &visit, cancellable);
+}
+
+gboolean
+pv_walker_extend (PvWalker *self, gint64 end_ns, const PvSpanVisitor *visitor, gpointer data)
+{
+  const Visit visit = { .visitor = visitor, .data = data };
+
+  if (self->has_passed_span || self->range.start_ns >= self->range.end_ns
+      || end_ns <= self->range.end_ns)
+    return FALSE;
+  if (self->phase != BEFORE_RANGE)
+    {
+      for (guint32 depth = self->n_entered + 1; depth <= self->depth; depth++)
+        enter (self, &self->stack[depth],
+               MAX (self->range.end_ns, self->stack[depth].uncut_start_ns), &visit);
+      self->phase = IN_RANGE;
+    }
+  self->range.end_ns = MIN (end_ns, PV_MAX_TIME_NS + 1);
+  return TRUE;
 }
 
 void

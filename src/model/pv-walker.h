@@ -72,6 +72,10 @@ void pv_walker_set_plain_func (PvWalker *self, PvPlainSpansFunc func);
  * cancelled call, which returns FALSE, the next goes on from where that one stopped. */
 gboolean pv_walker_advance (PvWalker *self, PvSnapshot *snapshot, const PvSpanVisitor *visitor,
                             gpointer data, GCancellable *cancellable);
+/* Moves the range's end later, entering the spans that began just there. FALSE when the walk must
+ * start again instead. */
+gboolean pv_walker_extend (PvWalker *self, gint64 end_ns, const PvSpanVisitor *visitor,
+                           gpointer data);
 /* Calls `leave` for the spans that are open, as if they ended with the range or with SNAPSHOT.
  * They stay open in the walker. One that has not entered yet enters too, for this call only. */
 void pv_walker_visit_open (const PvWalker *self, const PvSnapshot *snapshot,

@@ -1,6 +1,7 @@
 /* Statistics of ranges of 100M zones, all the statistics of 10M, and the comparison of two runs. */
 #include "analysis/pv-stats.h"
 #include "bench/pv-bench.h"
+#include "model/pv-budgets.h"
 
 #define N_RANGES 50
 #define N_RUNS 5
@@ -70,6 +71,7 @@ measure_commands (void)
 int
 main (void)
 {
+  pv_budgets_tune_allocator ();
   measure_commands ();
   measure_ranges ();
   return 0;

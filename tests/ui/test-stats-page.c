@@ -1,6 +1,8 @@
 /* The links between the Statistics page, the thread filter and the document. */
 #include "analysis/pv-stats.h"
+#include "model/pv-pvcap.h"
 #include "pv-test-window.h"
+#include "support/pv-random-capture.h"
 #include "ui/origins/pv-file-origin.h"
 #include "ui/pages/pv-page-deck.h"
 #include "ui/widgets/pv-data-table.h"
@@ -82,10 +84,37 @@ test_links (void)
   gtk_window_destroy (GTK_WINDOW (window));
 }
 
+static gboolean
+has_percentiles (PvDataTable *table)
+{
+  return pv_data_table_get_n_shown (table) > 0
+         && ((const PvStatsRow *) pv_data_table_get_shown (table, 0))->p99_ns != PV_AMOUNT_UNKNOWN;
+}
+
+/* So many zones get their sums first, and the page must go on by itself. */
+static void
+test_percentiles_follow (void)
+{
+  PvTestShape shape = {
+    .n_threads = 2, .n_sites = 5, .n_zones = 600000, .max_depth = 4, .max_step_ns = 100
+  };
+  g_autoptr (PvTestCapture) capture = pv_test_capture_new (1, &shape);
+  g_autofree char *path = g_build_filename (g_get_home_dir (), "many.pvcap", NULL);
+  PvWindow *window = pv_test_window_new ();
+  GtkWidget *deck;
+
+  g_assert_true (pv_pvcap_save (capture->snapshot, path, NULL, NULL, NULL, NULL));
+  pv_window_take_origin (window, pv_file_origin_new (path));
+  PV_WAIT_UNTIL ((deck = pv_test_find_type (window, PV_TYPE_PAGE_DECK)) != NULL);
+  PV_WAIT_UNTIL (has_percentiles (pv_test_find_type (deck, PV_TYPE_DATA_TABLE)));
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
 int
 main (int argc, char **argv)
 {
   pv_test_app_init (&argc, &argv);
   g_test_add_func ("/stats-page/links", test_links);
+  g_test_add_func ("/stats-page/percentiles-follow", test_percentiles_follow);
   return pv_test_app_run ();
 }
