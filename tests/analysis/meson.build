@@ -7,6 +7,7 @@ analysis_tests = [
   'frames',
   'histogram',
   'hitches',
+  'long-run',
   'long-runs',
   'name-calls',
   'preemption',

@@ -26,13 +26,13 @@
 
 static int seconds = 600;
 static int rate = 2000000;
-static int disk_mib = 1024;
+static int disk_mib = 256;
 static int memory_mib = 256;
 
 static const GOptionEntry entries[] = {
   { "seconds", 0, 0, G_OPTION_ARG_INT, &seconds, "How long to run (600)", "S" },
   { "rate", 0, 0, G_OPTION_ARG_INT, &rate, "Zones a second (2000000)", "N" },
-  { "disk-mib", 0, 0, G_OPTION_ARG_INT, &disk_mib, "The disk budget (1024)", "N" },
+  { "disk-mib", 0, 0, G_OPTION_ARG_INT, &disk_mib, "The disk budget (256)", "N" },
   { "memory-mib", 0, 0, G_OPTION_ARG_INT, &memory_mib, "The memory budget (256)", "N" },
   G_OPTION_ENTRY_NULL,
 };
