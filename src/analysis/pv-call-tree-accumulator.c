@@ -112,10 +112,10 @@ wants_track (const PvScope *scope, const PvSnapshot *snapshot, guint32 id)
 }
 
 static gboolean
-can_continue (const PvCallTreeAccumulator *self, const PvSnapshot *snapshot, const PvScope *scope)
+can_continue (const PvCallTreeAccumulator *self, const PvSnapshot *snapshot)
 {
   if (self->snapshot == NULL || self->table.max_paths != get_max_paths (self)
-      || !pv_scope_equal (self->scope, scope) || !pv_snapshot_continues (snapshot, self->snapshot))
+      || !pv_snapshot_continues (snapshot, self->snapshot))
     return FALSE;
   for (guint32 id = 0; id < self->tracks->len; id++)
     if (wants_track (self->scope, snapshot, id) != wants_track (self->scope, self->snapshot, id))
@@ -246,6 +246,35 @@ read_closed_zones (PvCallTreeAccumulator *self, GCancellable *cancellable)
   return !g_cancellable_is_cancelled (cancellable);
 }
 
+/* The whole frames of a live capture are a range whose end keeps moving. FALSE when SCOPE is
+ * neither the present one nor that with a later end. */
+static gboolean
+extend_scope (PvCallTreeAccumulator *self, const PvScope *scope)
+{
+  gint64 end_ns = pv_scope_get_range (scope).end_ns;
+
+  if (end_ns <= self->scope->range.end_ns)
+    return pv_scope_equal (self->scope, scope);
+  self->scope->range.end_ns = end_ns;
+  if (!pv_scope_equal (self->scope, scope))
+    return FALSE;
+
+  for (guint32 id = 0; id < self->tracks->len; id++)
+    {
+      Track *track = &g_array_index (self->tracks, Track, id);
+      Pass pass = { &self->table, (const guint32 *) self->site_names->data, track->path,
+                    track->n_left_out, NULL };
+
+      if (track->walker != NULL
+          && !pv_walker_extend (track->walker, end_ns, &(PvSpanVisitor){ enter_zone, leave_zone },
+                                &pass))
+        return FALSE;
+      track->path = pass.path;
+      track->n_left_out = pass.n_left_out;
+    }
+  return TRUE;
+}
+
 static void
 read_open_zones (PvCallTreeAccumulator *self, GArray *undo)
 {
@@ -321,7 +350,7 @@ PvCallTree *
 pv_call_tree_accumulator_update (PvCallTreeAccumulator *self, PvSnapshot *snapshot,
                                  const PvScope *scope, GCancellable *cancellable)
 {
-  if (!can_continue (self, snapshot, scope))
+  if (!can_continue (self, snapshot) || !extend_scope (self, scope))
     {
       forget (self);
       pv_path_table_init (&self->table);

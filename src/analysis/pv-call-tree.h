@@ -72,8 +72,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvCallTreeAccumulator, pv_call_tree_accumulator_f
 void pv_call_tree_accumulator_keep_to_budget (PvCallTreeAccumulator *self);
 gboolean pv_call_tree_is_coarse (const PvCallTree *self);
 
-/* Gives what pv_call_tree_new() would. For the same scope and a later snapshot it costs the new
- * zones and a pass over the paths; for anything else it starts again by itself. A cancelled call
- * keeps its progress. */
+/* Gives what pv_call_tree_new() would. For the same scope, or one with a later end, and a later
+ * snapshot it costs the new zones and a pass over the paths; for anything else it starts again by
+ * itself. A cancelled call keeps its progress. */
 PvCallTree *pv_call_tree_accumulator_update (PvCallTreeAccumulator *self, PvSnapshot *snapshot,
                                              const PvScope *scope, GCancellable *cancellable);

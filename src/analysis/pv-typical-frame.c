@@ -1,8 +1,15 @@
 #include "analysis/pv-typical-frame.h"
 
 #include "analysis/pv-hitch-frames.h"
+#include "model/pv-budgets.h"
 
 #define HIGH_PERCENTILE 95
+/* Where frames have very many paths, fewer of them are measured, to keep to this part of the
+ * memory budget. */
+#define BUDGET_DIVISOR 16
+#define MIN_FRAMES 3
+/* A prime above the size of a sample, so that any first few frames are spread over it. */
+#define STRIDE 101
 
 struct PvTypicalFrame
 {
@@ -78,21 +85,25 @@ pv_typical_frame_new (PvFrameWork *work, const GArray *frames, GCancellable *can
   g_autoptr (GArray) sightings = g_array_new (FALSE, FALSE, sizeof (Sighting));
   g_autofree gint64 *durations_ns = g_new (gint64, frames->len);
   double all_frames_ns = 0;
+  guint64 max_sightings = pv_budgets_get_memory () / BUDGET_DIVISOR / sizeof (Sighting);
+  guint n_frames = 0;
   PvTypicalFrame *self;
 
-  for (guint i = 0; i < frames->len; i++)
+  for (guint i = 0; i < frames->len && (i < MIN_FRAMES || sightings->len < max_sightings); i++)
     {
-      if (!pv_frame_work_measure (work, g_array_index (frames, guint32, i), cancellable))
+      if (!pv_frame_work_measure (work, g_array_index (frames, guint32, i * STRIDE % frames->len),
+                                  cancellable))
         return NULL;
       add_sightings (sightings, work);
+      n_frames++;
       durations_ns[i] = work->range.end_ns - work->range.start_ns;
       all_frames_ns += (double) durations_ns[i];
     }
   g_array_sort (sightings, compare_sightings);
-  pv_sort_times (durations_ns, frames->len);
+  pv_sort_times (durations_ns, n_frames);
 
   self = g_new0 (PvTypicalFrame, 1);
-  self->duration_ns = durations_ns[(frames->len - 1) / 2];
+  self->duration_ns = durations_ns[(n_frames - 1) / 2];
   self->n_paths = work->table.n_paths;
   self->paths = g_new0 (PvTypicalPath, self->n_paths);
   for (guint first = 0, end = 0; first < sightings->len; first = end)
@@ -101,7 +112,7 @@ pv_typical_frame_new (PvFrameWork *work, const GArray *frames, GCancellable *can
 
       while (end < sightings->len && g_array_index (sightings, Sighting, end).path == run->path)
         end++;
-      self->paths[run->path] = summarize (run, end - first, frames->len, all_frames_ns);
+      self->paths[run->path] = summarize (run, end - first, n_frames, all_frames_ns);
     }
   return self;
 }

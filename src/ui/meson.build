@@ -54,6 +54,7 @@ ui_sources = files(
   'pages/pv-hitches-page.c',
   'pages/pv-messages-page.c',
   'pages/pv-page-deck.c',
+  'pages/pv-page-notice.c',
   'pages/pv-stats-page.c',
   'pages/pv-thread-filter.c',
   'preferences/pv-preferences-window.c',

@@ -222,6 +222,28 @@ test_live (void)
     }
 }
 
+static void
+test_growing_range (void)
+{
+  for (guint32 seed = 0; seed < 30; seed++)
+    {
+      g_autoptr (PvTestCapture) capture = new_capture (seed);
+      g_autoptr (PvCallTreeAccumulator) accumulator =
+          pv_call_tree_accumulator_new (PV_CALL_TREE_PER_THREAD);
+      g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+      PvScope scope = { .range = pv_test_capture_pick_range (capture, rand) };
+
+      scope.range.end_ns = scope.range.start_ns + 1;
+      for (guint i = 0; i < capture->history->len + 100; i++)
+        {
+          assert_follows (
+              accumulator,
+              i < capture->history->len ? capture->history->pdata[i] : capture->snapshot, &scope);
+          scope.range.end_ns += g_rand_int_range (rand, 0, 30);
+        }
+    }
+}
+
 static guint32
 add_site (PvBuilder *builder, const char *name, guint32 line)
 {
@@ -345,6 +367,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/call-tree/merged", GUINT_TO_POINTER (PV_CALL_TREE_MERGED),
                         test_against_brute_force);
   g_test_add_func ("/call-tree/live", test_live);
+  g_test_add_func ("/call-tree/growing-range", test_growing_range);
   g_test_add_func ("/call-tree/lanes-and-late-names", test_lanes_and_late_names);
   g_test_add_func ("/call-tree/aggregates", test_aggregates);
   g_test_add_func ("/call-tree/deepest", test_deepest);

@@ -160,11 +160,64 @@ test_series (void)
     }
 }
 
+/* By start, longer first. */
+static int
+compare_zones (gconstpointer a, gconstpointer b)
+{
+  const PvTestZone *left = a;
+  const PvTestZone *right = b;
+
+  if (left->start_ns != right->start_ns)
+    return left->start_ns < right->start_ns ? -1 : 1;
+  return (left->end_ns < right->end_ns) - (left->end_ns > right->end_ns);
+}
+
+static void
+check_marker (const PvTestCapture *capture)
+{
+  g_autoptr (PvSnapshot) framed = pv_frames_from_marker (
+      capture->snapshot, pv_snapshot_get_site (capture->snapshot, 0)->name, NULL, NULL);
+  g_autoptr (GArray) zones = g_array_copy (capture->zones);
+  guint32 counts[3] = { 0 };
+  guint32 n_frames = 0;
+  gint64 end_ns = G_MININT64;
+
+  g_array_sort (zones, compare_zones);
+  for (guint i = 0; i < zones->len; i++)
+    {
+      const PvTestZone *zone = &g_array_index (zones, PvTestZone, i);
+
+      counts[zone->thread] += zone->site == 0;
+      if (zone->site != 0 || zone->thread != pv_snapshot_get_frame_thread (framed)
+          || (zone->start_ns < end_ns && zone->end_ns <= end_ns))
+        continue;
+      g_assert_cmpint (pv_snapshot_get_frame (framed, n_frames++).start_ns, ==, zone->start_ns);
+      end_ns = zone->end_ns;
+    }
+  g_assert_cmpuint (pv_snapshot_get_n_frames (framed), ==, n_frames);
+  g_assert_cmpint (pv_snapshot_get_frame (framed, n_frames - 1).end_ns, ==, end_ns);
+  g_assert_cmpuint (counts[pv_snapshot_get_frame_thread (framed)], ==,
+                    MAX (counts[0], MAX (counts[1], counts[2])));
+}
+
+/* The threads of these captures overlap, so the busiest gives the frames. */
+static void
+test_marker (void)
+{
+  for (guint32 seed = 0; seed < N_SEEDS; seed++)
+    {
+      g_autoptr (PvTestCapture) capture = new_capture (seed);
+
+      check_marker (capture);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/frames/summary", test_summary);
   g_test_add_func ("/frames/series", test_series);
+  g_test_add_func ("/frames/marker", test_marker);
   return g_test_run ();
 }

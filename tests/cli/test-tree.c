@@ -95,6 +95,16 @@ test_tables (void)
   assert_shows ("--format csv", ",\"'=a");
 }
 
+static void
+test_memory_budget (void)
+{
+  assert_shows ("--memory-budget 64M", "Draw");
+  assert_shows ("--memory-budget '2 GiB'", "Draw");
+  pv_test_cli_assert_fails ("tree game.json --memory-budget 63M", "at least 64");
+  pv_test_cli_assert_fails ("tree game.json --memory-budget 2Gx", "needs a size");
+  pv_test_cli_assert_fails ("tree game.json --memory-budget 1e30T", "needs a size");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -102,5 +112,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tree/options", test_options);
   g_test_add_func ("/tree/json", test_json);
   g_test_add_func ("/tree/tables", test_tables);
+  g_test_add_func ("/tree/memory-budget", test_memory_budget);
   return g_test_run ();
 }

@@ -15,6 +15,7 @@ ui_tests = [
   'lanes',
   'linked-timelines',
   'main-thread',
+  'preferences',
   'remotery-bar',
   'restart',
   'runner',

@@ -5,6 +5,7 @@
 #include "analysis/pv-call-tree-views.h"
 #include "analysis/pv-sums.h"
 #include "ui/pages/pv-call-tree-rows.h"
+#include "ui/pages/pv-page-notice.h"
 #include "ui/widgets/pv-empty-pane.h"
 
 #define PV_TYPE_CALL_TREE_PAGE (pv_call_tree_page_get_type ())
@@ -25,6 +26,7 @@ struct _PvCallTreePage
   PvEmptyPane *empty;
   GtkOverlay *overlay;
   GtkWidget *cut_notice;
+  GtkWidget *coarse_notice;
   GtkWidget *tools;
   GtkSpinner *spinner;
   GtkDropDown *view;
@@ -77,6 +79,7 @@ show_answer (GtkWidget *view, gpointer result)
   /* A zone of a live capture may be newer than this answer. */
   self->is_seeking = self->is_seeking && self->answer->found == PV_NONE;
   gtk_widget_set_sensitive (GTK_WIDGET (self->per_frame), self->answer->n_frames > 0);
+  gtk_widget_set_visible (self->coarse_notice, self->answer->is_coarse);
   gtk_widget_set_visible (self->cut_notice, pv_call_tree_is_cut (self->answer->tree));
   explain_emptiness (self);
 }
@@ -203,6 +206,8 @@ pv_call_tree_page_new (PvDocument *document, GtkBox *tools)
 
   self->document = g_object_ref (document);
   self->runner = pv_runner_new (&analysis, document, GTK_WIDGET (self));
+  self->coarse_notice = pv_page_notice_new_coarse ();
+  gtk_box_prepend (GTK_BOX (self->tools), self->coarse_notice);
   gtk_box_append (tools, self->tools);
   g_signal_connect_object (pv_document_get_focus (document), "notify::name", G_CALLBACK (name_cb),
                            self, G_CONNECT_SWAPPED);

@@ -179,6 +179,7 @@ pv_call_query_run (const PvRunRequest *request)
     return NULL;
 
   answer.lacks_name = query->view >= PV_CALL_VIEW_CALLERS && query->name == NULL;
+  answer.is_coarse = pv_call_tree_is_coarse (state->top_down);
   answer.threads = list_threads (state->top_down);
   if (query->name == NULL)
     answer.found = PV_NONE;

@@ -34,6 +34,7 @@ typedef struct
   PvCallQuery query;
   PvCallTree *tree;
   gboolean lacks_name; /* the view needs one, so the tree is not to be shown */
+  gboolean is_coarse;  /* the tree that the view was made from is */
   guint32 n_frames;    /* wholly in the scope; per frame, the tree covers only these */
   guint32 found;       /* the node of the query's zone or name, or PV_NONE */
   GArray *threads;     /* PvCallThread, ascending */

@@ -5,6 +5,7 @@
 #include "analysis/pv-call-tree-views.h"
 #include "analysis/pv-search.h"
 #include "analysis/pv-sums.h"
+#include "ui/pages/pv-page-notice.h"
 #include "ui/pv-lookups.h"
 #include "ui/pv-runner.h"
 #include "ui/widgets/pv-empty-pane.h"
@@ -24,6 +25,7 @@ struct _PvFlamePage
   PvEmptyPane *empty;
   PvFlameView *view;
   GtkSpinner *spinner;
+  GtkWidget *coarse_notice;
   GtkLabel *matched;
   GtkEditable *entry;
   GtkToggleButton *merge;
@@ -84,6 +86,7 @@ measure (const PvRunRequest *request)
       forget_tree (state);
       g_clear_pointer (&state->accumulator, pv_call_tree_accumulator_free);
       state->accumulator = pv_call_tree_accumulator_new (input->mode);
+      pv_call_tree_accumulator_keep_to_budget (state->accumulator);
       state->mode = input->mode;
     }
   if (state->tree == NULL || pv_call_tree_get_snapshot (state->tree) != request->snapshot
@@ -259,6 +262,7 @@ show_flame (GtkWidget *widget, gpointer result)
 
   pv_flame_view_take_flame (self->view, flame);
   show_matches (self, flame);
+  gtk_widget_set_visible (self->coarse_notice, pv_call_tree_is_coarse (pv_flame_get_tree (flame)));
   if (is_empty)
     explain_emptiness (self, pv_call_tree_get_snapshot (pv_flame_get_tree (flame)));
   gtk_stack_set_visible_child_name (self->stack, is_empty ? "empty" : "graph");
@@ -353,6 +357,7 @@ static void
 add_tools (PvFlamePage *self, GtkBox *tools)
 {
   self->spinner = add_tool (self, tools, "spinner", gtk_spinner_new ());
+  self->coarse_notice = add_tool (self, tools, "coarse", pv_page_notice_new_coarse ());
   self->matched = add_tool (
       self, tools, "matched",
       g_object_new (GTK_TYPE_LABEL, "visible", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));

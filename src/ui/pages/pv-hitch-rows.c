@@ -108,7 +108,7 @@ add_group (PvHitchRows *self, const PvHitchGroup *group)
   g_autofree char *period = pv_hitch_group_dup_period (group);
 
   if (period != NULL)
-    row.place = keep (self, g_strdup_printf ("%s · %s", period, row.place));
+    row.place = keep (self, g_strjoin (" · ", period, *row.place != '\0' ? row.place : NULL, NULL));
   row.tree.key = group->key;
   row.tree.starts_expanded = self->hitches->n_groups == 1;
   row.count = group->n_hitches;

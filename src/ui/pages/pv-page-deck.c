@@ -9,6 +9,7 @@
 #include "ui/pages/pv-frames-page.h"
 #include "ui/pages/pv-hitches-page.h"
 #include "ui/pages/pv-messages-page.h"
+#include "ui/pages/pv-page-notice.h"
 #include "ui/pages/pv-stats-page.h"
 #include "ui/pages/pv-thread-filter.h"
 
@@ -40,6 +41,7 @@ struct _PvPageDeck
   AdwBin *threads;
   GtkLabel *scope;
   GtkWidget *clear_scope;
+  GtkWidget *let_go_notice;
 };
 
 G_DEFINE_FINAL_TYPE (PvPageDeck, pv_page_deck, GTK_TYPE_BOX)
@@ -58,6 +60,18 @@ describe_frames (const PvSnapshot *snapshot, PvRange range)
   if (first == last)
     return g_strdup_printf (_ ("Frame %u"), first);
   return g_strdup_printf (_ ("Frames %u–%u"), first, last);
+}
+
+static void
+show_let_go (PvPageDeck *self)
+{
+  const PvSnapshot *snapshot = pv_document_get_snapshot (self->document);
+  const PvRange *range = pv_document_get_selected_range (self->document);
+
+  gtk_widget_set_visible (
+      self->let_go_notice,
+      snapshot != NULL && g_strcmp0 (gtk_stack_get_visible_child_name (self->pages), "frames") != 0
+          && pv_snapshot_has_let_go (snapshot, range != NULL ? *range : PV_RANGE_ALL));
 }
 
 static void
@@ -81,6 +95,7 @@ show_scope (PvPageDeck *self)
                                                   : _ ("Whole capture"));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->scope), text);
   gtk_widget_set_visible (self->clear_scope, range != NULL);
+  show_let_go (self);
 }
 
 /* A switcher makes its tabs equally wide and never shortens them, which a narrow bar cannot hold.
@@ -126,6 +141,8 @@ pv_page_deck_new (PvDocument *document)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "notify::snapshot", G_CALLBACK (show_scope), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (show_let_go), self,
+                           G_CONNECT_SWAPPED);
   show_scope (self);
   loosen_tabs (self->tabs);
   adw_bin_set_child (self->threads, pv_thread_filter_new (document));
@@ -162,4 +179,7 @@ static void
 pv_page_deck_init (PvPageDeck *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->let_go_notice = pv_page_notice_new_let_go ();
+  gtk_box_insert_child_after (GTK_BOX (gtk_widget_get_parent (self->clear_scope)),
+                              self->let_go_notice, self->clear_scope);
 }
