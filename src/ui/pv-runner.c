@@ -1,9 +1,13 @@
 #include "ui/pv-runner.h"
 
+#include <unistd.h>
+
 #define MIN_REST_MS 250
 #define MAX_REST_MS 5000
 /* So that following a live capture takes at most a quarter of a core. */
 #define REST_PER_WORK 3
+/* Receiving and drawing come first when the cores are short. */
+#define LIVE_NICENESS 10
 
 /* A run owns the state while it is in flight, so it can outlive the runner. */
 typedef struct
@@ -12,6 +16,7 @@ typedef struct
   PvRunner *runner; /* NULL once that is gone */
   PvRunRequest request;
   gint64 started_us;
+  gboolean is_live;
 } Run;
 
 struct _PvRunner
@@ -63,14 +68,18 @@ set_outdated (PvRunner *self, gboolean outdated)
   show_outdated (self);
 }
 
-static void
-run_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-               GCancellable *cancellable G_GNUC_UNUSED)
+/* A thread of its own, because a pool's thread could not regain its priority. On Linux, niceness
+ * belongs to the thread. */
+static gpointer
+run_in_thread (gpointer data)
 {
-  const Run *run = data;
+  g_autoptr (GTask) task = data;
+  const Run *run = g_task_get_task_data (task);
+  G_GNUC_UNUSED int niceness = run->is_live ? nice (LIVE_NICENESS) : 0;
   gpointer result = run->analysis->run (&run->request);
 
   g_task_return_pointer (task, result, result != NULL ? run->analysis->free_result : NULL);
+  return NULL;
 }
 
 static void
@@ -114,6 +123,7 @@ run_new (PvRunner *self)
   run->analysis = self->analysis;
   run->runner = self;
   run->started_us = g_get_monotonic_time ();
+  run->is_live = pv_document_get_live (self->document);
   run->request.snapshot = pv_snapshot_ref (pv_document_get_snapshot (self->document));
   run->request.state = g_steal_pointer (&self->state);
   run->request.cancellable = g_cancellable_new ();
@@ -127,7 +137,7 @@ run_new (PvRunner *self)
 static void
 start_if_due (PvRunner *self)
 {
-  g_autoptr (GTask) task = NULL;
+  GTask *task;
 
   if (!self->is_due || self->run != NULL || self->rest_source != 0
       || !gtk_widget_get_mapped (self->view) || pv_document_get_snapshot (self->document) == NULL)
@@ -137,7 +147,7 @@ start_if_due (PvRunner *self)
   self->run = run_new (self);
   task = g_task_new (NULL, self->run->request.cancellable, finished_cb, self->run);
   g_task_set_task_data (task, self->run, NULL);
-  g_task_run_in_thread (task, run_in_thread);
+  g_thread_unref (g_thread_new ("pv-analysis", run_in_thread, task));
 }
 
 static void

@@ -2,7 +2,7 @@
  *
  * It works only while its view is mapped. A new selection or input cancels the run in flight and
  * drops its result. New snapshots of a live capture let the run finish, and are taken up after a
- * rest that grows with the time that a run takes.
+ * rest that grows with the time that a run takes. Such runs have a low priority.
  */
 #pragma once
 
