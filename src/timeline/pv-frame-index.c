@@ -5,6 +5,12 @@
 #define N_LEVELS 11
 #define N_SAMPLES 255
 
+typedef struct
+{
+  gint64 duration_ns;
+  guint32 frame;
+} Slowest;
+
 struct PvFrameIndex
 {
   PvSnapshot *snapshot;
@@ -21,7 +27,7 @@ pv_frame_index_new (void)
   PvFrameIndex *self = g_new0 (PvFrameIndex, 1);
 
   for (int level = 0; level < N_LEVELS; level++)
-    self->levels[level] = g_array_new (FALSE, FALSE, sizeof (guint32));
+    self->levels[level] = g_array_new (FALSE, FALSE, sizeof (Slowest));
   return self;
 }
 
@@ -49,21 +55,17 @@ pv_frame_index_get_duration (const PvFrameIndex *self, guint32 frame)
 }
 
 /* The slower of BEST and the frames from FIRST up to END of a level. */
-static guint32
-scan (const PvFrameIndex *self, int level, guint32 first, guint32 end, guint32 best)
+static Slowest
+scan (const PvFrameIndex *self, int level, guint32 first, guint32 end, Slowest best)
 {
-  gint64 best_ns = pv_frame_index_get_duration (self, best);
-
   for (guint32 i = first; i < end; i++)
     {
-      guint32 frame = level == 0 ? i : g_array_index (self->levels[level], guint32, i);
-      gint64 duration_ns = pv_frame_index_get_duration (self, frame);
+      Slowest each = level == 0 ? (Slowest){ pv_frame_index_get_duration (self, i), i }
+                                : g_array_index (self->levels[level], Slowest, i);
 
-      if (duration_ns > best_ns || (duration_ns == best_ns && frame < best))
-        {
-          best = frame;
-          best_ns = duration_ns;
-        }
+      if (each.duration_ns > best.duration_ns
+          || (each.duration_ns == best.duration_ns && each.frame < best.frame))
+        best = each;
     }
   return best;
 }
@@ -71,7 +73,7 @@ scan (const PvFrameIndex *self, int level, guint32 first, guint32 end, guint32 b
 guint32
 pv_frame_index_find_slowest (const PvFrameIndex *self, guint32 first, guint32 end)
 {
-  guint32 best = first;
+  Slowest best = { -1, first };
 
   for (int level = 0;; level++)
     {
@@ -79,7 +81,7 @@ pv_frame_index_find_slowest (const PvFrameIndex *self, guint32 first, guint32 en
       guint32 end_block = end / FANOUT;
 
       if (first_block >= end_block)
-        return scan (self, level, first, end, best);
+        return scan (self, level, first, end, best).frame;
 
       best = scan (self, level, first, first_block * FANOUT, best);
       best = scan (self, level, end_block * FANOUT, end, best);
@@ -161,8 +163,8 @@ pv_frame_index_update (PvFrameIndex *self, PvSnapshot *snapshot)
 
       g_array_set_size (self->levels[level], n_frames >> shift);
       for (guint32 block = n_kept >> shift; block < n_frames >> shift; block++)
-        g_array_index (self->levels[level], guint32, block) =
-            scan (self, level - 1, block * FANOUT, (block + 1) * FANOUT, block << shift);
+        g_array_index (self->levels[level], Slowest, block) = scan (
+            self, level - 1, block * FANOUT, (block + 1) * FANOUT, (Slowest){ -1, block << shift });
     }
   self->typical_ns = estimate_median (self);
 }

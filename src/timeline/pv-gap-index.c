@@ -10,6 +10,7 @@ typedef struct
 typedef struct
 {
   GArray *entries;
+  guint last_found;   /* painting asks from left to right */
   gboolean is_sorted; /* by start; only then are the reaches right */
 } Series;
 
@@ -61,7 +62,7 @@ add_gap (PvGapIndex *self, const PvGap *gap)
   if (series == NULL)
     {
       series = g_new (Series, 1);
-      *series = (Series){ g_array_new (FALSE, FALSE, sizeof (Entry)), TRUE };
+      *series = (Series){ g_array_new (FALSE, FALSE, sizeof (Entry)), 0, TRUE };
       g_hash_table_insert (self->series, make_key (gap->thread, gap->kind), series);
     }
   else
@@ -135,29 +136,47 @@ sort_series (Series *series)
   series->is_sorted = TRUE;
 }
 
+/* The first entry that reaches TIME_NS. Gallops from the last answer when this one is later. */
+static guint
+seek (const Series *series, gint64 time_ns)
+{
+  const Entry *entries = (const Entry *) series->entries->data;
+  guint length = series->entries->len;
+  guint low = 0;
+  guint high = series->last_found;
+
+  for (guint step = 1; high < length && entries[high].reach_ns < time_ns; step *= 2)
+    {
+      low = high + 1;
+      high += MIN (step, length - high);
+    }
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (entries[middle].reach_ns < time_ns)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
 gboolean
 pv_gap_index_find (PvGapIndex *self, guint32 thread, PvGapKind kind, gint64 time_ns, PvRange *range)
 {
   Series *series = thread < PV_MAX_THREADS || thread == PV_NONE
                        ? g_hash_table_lookup (self->series, make_key (thread, kind))
                        : NULL;
-  guint low = 0;
 
   if (series == NULL)
     return FALSE;
   if (!series->is_sorted)
     sort_series (series);
 
-  for (guint high = series->entries->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (series->entries, Entry, middle).reach_ns < time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  if (low < series->entries->len)
-    *range = g_array_index (series->entries, Entry, low).range;
-  return low < series->entries->len;
+  series->last_found = seek (series, time_ns);
+  if (series->last_found == series->entries->len)
+    return FALSE;
+  *range = g_array_index (series->entries, Entry, series->last_found).range;
+  return TRUE;
 }

@@ -16,9 +16,12 @@ paint_gap (const PvPainting *painting, PvGapKind kind, PvBox box, gboolean is_th
 
   /* What is left there is a coarse outline: it stays in sight, but cannot be taken for zones. */
   if (kind == PV_GAP_LET_GO)
-    pv_canvas_tint (canvas, box, palette->panel, 150);
+    pv_canvas_tint (canvas, box, palette->panel, 128);
   else
     pv_canvas_tint (canvas, box, color, is_thin ? 160 : 20);
+  if (box.width < THIN_WIDTH * scale)
+    return;
+
   pv_canvas_hatch (canvas, box,
                    pv_color_mix (palette->background, color, kind == PV_GAP_LET_GO ? 72 : 110));
   if (!is_thin && label.y + label.height <= box.y + box.height)

@@ -4,6 +4,7 @@ timeline_tests = [
   'frame-index',
   'gap-index',
   'layout',
+  'let-go',
   'marks',
   'painting',
   'png',

@@ -115,6 +115,7 @@ tear_down (Fixture *self, G_GNUC_UNUSED gconstpointer data)
   g_assert_cmpint (n_main_reads, ==, 0);
   g_assert_cmpint (g_atomic_int_get (&n_other_reads), >, 0);
   g_atomic_int_set (&capture_fd, -1);
+  pv_budgets_set_memory (PV_DEFAULT_MEMORY_BUDGET);
   gtk_window_destroy (self->window);
   g_object_unref (self->document);
 }
@@ -150,6 +151,15 @@ click_zone (const Fixture *self)
                         + pv_layout_find_track (scene.layout, track)->y + 8);
 }
 
+static gboolean
+has_tooltip (const Fixture *self, const char *text)
+{
+  GType type = g_type_from_name ("GtkTooltipWindow");
+  GtkWidget *tooltip = type != 0 ? pv_test_find_type (self->window, type) : NULL;
+
+  return tooltip != NULL && pv_test_find_text (tooltip, text) != NULL;
+}
+
 static void
 test_pointer (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 {
@@ -163,8 +173,7 @@ test_pointer (Fixture *self, G_GNUC_UNUSED gconstpointer data)
 
   pv_test_xdotool ("mousemove_relative", "3", "0", NULL);
   PV_WAIT_UNTIL (get_scene (self).hovered_span != NULL);
-  /* The tooltip is a child of the area. */
-  PV_WAIT_UNTIL (pv_test_find_text (self->area, "Off the CPU") != NULL);
+  PV_WAIT_UNTIL (has_tooltip (self, "Self"));
 
   pv_test_xdotool ("click", "3", NULL);
   PV_WAIT_UNTIL (pv_test_find_text (self->window, "Next on This Core") != NULL);
