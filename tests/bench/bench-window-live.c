@@ -36,6 +36,13 @@ begin_turn (void)
   turn.start_cpu_ms = pv_bench_get_cpu_ms ();
 }
 
+static void
+begin_turns (void)
+{
+  turn.longest_ms = turn.longest_cpu_ms = 0;
+  begin_turn ();
+}
+
 static gint
 poll_between_turns (GPollFD *fds, guint n_fds, gint timeout_ms)
 {
@@ -64,8 +71,7 @@ watch_page (GtkStack *stack, const char *page, guint64 rate, PvDocument *documen
   gboolean is_due = FALSE;
   gint64 shown_ns;
 
-  turn.longest_ms = turn.longest_cpu_ms = 0;
-  begin_turn ();
+  begin_turns ();
   gtk_stack_set_visible_child_name (stack, page);
   g_timeout_add_once (seconds * 1000, set_flag_cb, &is_due);
   while (!is_due)
@@ -94,9 +100,12 @@ measure (guint64 rate, guint seconds_per_page, gboolean *is_whole)
   GtkStack *stack;
   double longest_ms = 0;
 
+  begin_turns ();
   pv_window_take_origin (window, origin);
   PV_WAIT_UNTIL ((deck = pv_test_find_type (window, PV_TYPE_PAGE_DECK)) != NULL);
   PV_WAIT_UNTIL (gtk_widget_get_width (deck) > 0);
+  g_print ("| %" G_GUINT64_FORMAT " | (making the tab) | %.0f | %.0f | | | |\n", rate,
+           turn.longest_ms, turn.longest_cpu_ms);
   stack = GTK_STACK (gtk_widget_get_template_child (deck, PV_TYPE_PAGE_DECK, "pages"));
   for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
     {
@@ -138,6 +147,7 @@ main (int argc, char **argv)
 
   g_print ("Live into the window at 5M zones a second, nothing dropped: %s\n",
            is_whole ? "met" : "MISSED");
-  pv_bench_report_limit ("Longest turn of the main thread", longest_ms, "ms", MAX_TURN_MS);
+  pv_bench_report_limit ("Longest turn of the main thread, once the tab is up", longest_ms, "ms",
+                         MAX_TURN_MS);
   return pv_test_app_run ();
 }

@@ -7,7 +7,7 @@
 #define SCROLL_FRAMES 2
 /* GTK builds widgets for about 200 rows, which takes too long for one turn of the main loop. */
 #define MAX_ROW_WIDGETS 210
-#define ROWS_AT_ONCE 24
+#define ROWS_AT_ONCE 10
 
 static guint row_activated_signal;
 static guint row_selected_signal;
