@@ -1,5 +1,7 @@
 #include "analysis/pv-call-tree-paths.h"
 
+#include "model/pv-budgets.h"
+
 #define INITIAL_SIZE 256
 
 void
@@ -15,6 +17,8 @@ pv_path_table_init (PvPathTable *self)
 void
 pv_path_table_clear (PvPathTable *self)
 {
+  if (self->paths != NULL)
+    pv_budgets_refund ((self->capacity - INITIAL_SIZE) * sizeof (PvPath));
   g_clear_pointer (&self->paths, g_free);
   g_clear_pointer (&self->slots, g_free);
 }
@@ -24,6 +28,7 @@ add_path (PvPathTable *self, guint32 parent, guint32 name)
 {
   if (self->n_paths == self->capacity)
     {
+      pv_budgets_charge (self->capacity * sizeof (PvPath));
       self->capacity *= 2;
       self->paths = g_renew (PvPath, self->paths, self->capacity);
     }

@@ -165,22 +165,34 @@ pack_column (const PvTable *table, const Field *field, GByteArray *bytes)
     }
 }
 
+/* Makes the bytes from START on a text, in place: a day's frames are too many to copy. */
+static void
+prefix_length (GByteArray *bytes, guint start)
+{
+  g_autoptr (GByteArray) prefix = g_byte_array_new ();
+  guint length = bytes->len - start;
+
+  pv_pack_unsigned (prefix, length);
+  g_byte_array_set_size (bytes, bytes->len + prefix->len);
+  memmove (bytes->data + start + prefix->len, bytes->data + start, length);
+  memcpy (bytes->data + start, prefix->data, prefix->len);
+}
+
 void
 pv_catalog_pack_changes (PvCatalog *self, GByteArray *bytes)
 {
-  g_autoptr (GByteArray) columns = g_byte_array_new ();
-
   pv_pack_unsigned (bytes, PV_N_TABLES);
   for (PvTableId id = 0; id < PV_N_TABLES; id++)
     {
       PvTable *table = &self->tables[id];
+      guint start;
 
-      g_byte_array_set_size (columns, 0);
-      for (const Field *field = layouts[id].fields; field->type != FIELD_END; field++)
-        pack_column (table, field, columns);
       pv_pack_unsigned (bytes, table->n_clean);
       pv_pack_unsigned (bytes, table->length - table->n_clean);
-      pv_pack_text (bytes, columns->data, columns->len);
+      start = bytes->len;
+      for (const Field *field = layouts[id].fields; field->type != FIELD_END; field++)
+        pack_column (table, field, bytes);
+      prefix_length (bytes, start);
       table->n_clean = table->length;
     }
 }

@@ -206,8 +206,7 @@ pv_call_tree_page_new (PvDocument *document, GtkBox *tools)
 
   self->document = g_object_ref (document);
   self->runner = pv_runner_new (&analysis, document, GTK_WIDGET (self));
-  self->coarse_notice = pv_page_notice_new_coarse ();
-  gtk_box_prepend (GTK_BOX (self->tools), self->coarse_notice);
+  self->coarse_notice = pv_page_notice_add (ADW_BIN (self), pv_page_notice_describe_coarse ());
   gtk_box_append (tools, self->tools);
   g_signal_connect_object (pv_document_get_focus (document), "notify::name", G_CALLBACK (name_cb),
                            self, G_CONNECT_SWAPPED);

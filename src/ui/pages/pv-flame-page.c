@@ -357,7 +357,6 @@ static void
 add_tools (PvFlamePage *self, GtkBox *tools)
 {
   self->spinner = add_tool (self, tools, "spinner", gtk_spinner_new ());
-  self->coarse_notice = add_tool (self, tools, "coarse", pv_page_notice_new_coarse ());
   self->matched = add_tool (
       self, tools, "matched",
       g_object_new (GTK_TYPE_LABEL, "visible", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
@@ -388,6 +387,7 @@ pv_flame_page_new (PvDocument *document, GtkBox *tools)
   self->document = g_object_ref (document);
   self->lookups = pv_lookups_new ();
   add_tools (self, tools);
+  self->coarse_notice = pv_page_notice_add (ADW_BIN (self), pv_page_notice_describe_coarse ());
   self->runner = pv_runner_new (&analysis, document, GTK_WIDGET (self));
   update_input (self);
 

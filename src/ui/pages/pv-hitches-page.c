@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/pages/pv-hitch-rows.h"
+#include "ui/pages/pv-page-notice.h"
 #include "ui/pv-runner.h"
 #include "ui/widgets/pv-empty-pane.h"
 #include "ui/window/pv-window.h"
@@ -64,7 +65,9 @@ show_count (PvHitchesPage *self, const PvHitches *hitches)
   g_autofree char *listed = pv_format_integer (hitches->n_hitches);
   g_autofree char *found = pv_format_integer (hitches->n_found);
   /* Translators: two numbers of hitches. */
-  g_autofree char *count = g_strdup_printf (_ ("Longest %s of %s"), listed, found);
+  g_autofree char *count = g_strdup_printf (
+      _ ("These are the longest %s of %s hitches. Select a shorter range to see the rest."), listed,
+      found);
 
   gtk_label_set_text (self->count, count);
   gtk_widget_set_visible (GTK_WIDGET (self->count), hitches->n_found > hitches->n_hitches);
@@ -151,9 +154,7 @@ pv_hitches_page_new (PvDocument *document, GtkBox *tools)
   PvHitchesPage *self = g_object_new (PV_TYPE_HITCHES_PAGE, NULL);
 
   self->document = g_object_ref (document);
-  self->count = g_object_ref_sink (g_object_new (GTK_TYPE_LABEL, "visible", FALSE, NULL));
-  gtk_widget_add_css_class (GTK_WIDGET (self->count), "dim-label");
-  gtk_box_append (tools, GTK_WIDGET (self->count));
+  self->count = GTK_LABEL (pv_page_notice_add (ADW_BIN (self), NULL));
   self->uses_budget = add_tool (
       tools, GTK_TYPE_TOGGLE_BUTTON, _ ("Over Budget"),
       _ ("List every frame over the budget, in place of those far slower than is typical"));
@@ -177,7 +178,6 @@ pv_hitches_page_dispose (GObject *object)
   PvHitchesPage *self = PV_HITCHES_PAGE (object);
 
   g_clear_object (&self->runner);
-  g_clear_object (&self->count);
   g_clear_object (&self->uses_budget);
   g_clear_object (&self->compare);
 

@@ -65,12 +65,14 @@ describe_frames (const PvSnapshot *snapshot, PvRange range)
 static void
 show_let_go (PvPageDeck *self)
 {
+  static const char *const complete_pages[] = { "statistics", "frames", NULL };
+  const char *page = gtk_stack_get_visible_child_name (self->pages);
   const PvSnapshot *snapshot = pv_document_get_snapshot (self->document);
   const PvRange *range = pv_document_get_selected_range (self->document);
 
   gtk_widget_set_visible (
       self->let_go_notice,
-      snapshot != NULL && g_strcmp0 (gtk_stack_get_visible_child_name (self->pages), "frames") != 0
+      snapshot != NULL && page != NULL && !g_strv_contains (complete_pages, page)
           && pv_snapshot_has_let_go (snapshot, range != NULL ? *range : PV_RANGE_ALL));
 }
 
@@ -179,7 +181,8 @@ static void
 pv_page_deck_init (PvPageDeck *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->let_go_notice = pv_page_notice_new_let_go ();
-  gtk_box_insert_child_after (GTK_BOX (gtk_widget_get_parent (self->clear_scope)),
-                              self->let_go_notice, self->clear_scope);
+  self->let_go_notice = pv_page_notice_new (
+      _ ("Some detail was let go to keep within the disk budget. This page covers what is left."));
+  gtk_box_insert_child_after (GTK_BOX (self), self->let_go_notice,
+                              gtk_widget_get_prev_sibling (GTK_WIDGET (self->pages)));
 }

@@ -2,35 +2,32 @@
 
 #include <glib/gi18n.h>
 
-#define SPACING 4
-
-static GtkWidget *
-new_notice (const char *title, const char *explanation)
+GtkWidget *
+pv_page_notice_new (const char *text)
 {
-  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "spacing", SPACING, "margin-end", SPACING, "visible",
-                                 FALSE, "tooltip-text", explanation, NULL);
+  static const char *const classes[] = { "page-notice", "footnote", NULL };
 
-  gtk_widget_add_css_class (box, "warning");
-  gtk_box_append (GTK_BOX (box), gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
-  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", title, "ellipsize",
-                                               PANGO_ELLIPSIZE_END, NULL));
-  return box;
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
+                       PANGO_ELLIPSIZE_END, "css-classes", classes, "visible", FALSE, NULL);
 }
 
 GtkWidget *
-pv_page_notice_new_let_go (void)
+pv_page_notice_add (AdwBin *page, const char *text)
 {
-  return new_notice (_ ("Partly let go"),
-                     _ ("Some detail of this range was let go to keep within the disk budget, so "
-                        "this page may leave out its calls and messages. Frame times and the "
-                        "totals of the whole capture are complete."));
+  g_autoptr (GtkWidget) content = g_object_ref (adw_bin_get_child (page));
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *notice = pv_page_notice_new (text);
+
+  adw_bin_set_child (page, box);
+  gtk_widget_set_vexpand (content, TRUE);
+  gtk_box_append (GTK_BOX (box), notice);
+  gtk_box_append (GTK_BOX (box), content);
+  return notice;
 }
 
-GtkWidget *
-pv_page_notice_new_coarse (void)
+const char *
+pv_page_notice_describe_coarse (void)
 {
-  return new_notice (_ ("Paths left out"),
-                     _ ("There are more call paths than the memory budget has room for. Calls on "
-                        "the rest count as their caller’s self time. Select a shorter range, or "
-                        "raise the budget in Preferences."));
+  return _ ("The memory budget has no room for all call paths: the rest count as their callers’ "
+            "self time. Select a shorter range to see them.");
 }

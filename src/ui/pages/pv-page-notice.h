@@ -1,9 +1,11 @@
-/* Small warnings in the page bar that a page's figures are incomplete. Each starts hidden. */
+/* A line that tells what a page's figures leave out. It starts hidden. */
 #pragma once
 
-#include <gtk/gtk.h>
+#include <adwaita.h>
 
-/* For a range whose detail went to keep within the disk budget. */
-GtkWidget *pv_page_notice_new_let_go (void);
-/* See pv_call_tree_is_coarse(). */
-GtkWidget *pv_page_notice_new_coarse (void);
+GtkWidget *pv_page_notice_new (const char *text);
+/* Puts a new one above the child of PAGE. */
+GtkWidget *pv_page_notice_add (AdwBin *page, const char *text);
+
+/* For pv_call_tree_is_coarse(). */
+const char *pv_page_notice_describe_coarse (void);
