@@ -117,16 +117,3 @@ pv_stats_measure_off_cpu (PvStats *self, const PvScope *scope, GCancellable *can
     }
   return TRUE;
 }
-
-gboolean
-pv_stats_pick_slowest (const PvStats *self, const PvStatsRow *row, PvPick *pick)
-{
-  const PvPick *part = &row->slowest;
-
-  if (part->track == PV_NONE)
-    return FALSE;
-  if (part->start_ns == part->end_ns
-      || !pv_pick_at (self->snapshot, part->track, part->depth, part->start_ns, pick))
-    *pick = *part;
-  return TRUE;
-}

@@ -67,8 +67,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvStats, pv_stats_unref)
 /* Before the statistics are shared, with the SCOPE that made them. It knows only names, on threads
  * with context switches. FALSE when cancelled. */
 gboolean pv_stats_measure_off_cpu (PvStats *self, const PvScope *scope, GCancellable *cancellable);
-/* The whole zone of ROW's slowest call, at the cost of a pick. FALSE when it has only sums. */
-gboolean pv_stats_pick_slowest (const PvStats *self, const PvStatsRow *row, PvPick *pick);
 
 PvStatsDetail pv_stats_get_detail (const PvStats *self);
 /* Whether an edge of the scope lies in detail that was let go, so that the sums are not exact. */

@@ -159,6 +159,16 @@ pv_pick_near (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns
   return has_pick;
 }
 
+PvPick
+pv_pick_find_whole (PvSnapshot *snapshot, const PvPick *part)
+{
+  PvPick whole = *part;
+
+  if (part->start_ns < part->end_ns)
+    pv_pick_at (snapshot, part->track, part->depth, part->start_ns, &whole);
+  return whole;
+}
+
 typedef struct
 {
   const PvPick *pick;

@@ -34,6 +34,8 @@ gboolean pv_pick_previous (PvSnapshot *snapshot, guint32 track, guint32 depth, g
 /* The span at TIME_NS or else the nearest one, if it is within SLACK_NS. */
 gboolean pv_pick_near (PvSnapshot *snapshot, guint32 track, guint32 depth, gint64 time_ns,
                        gint64 slack_ns, PvPick *pick);
+/* The whole of a span that a walk cut to its range, or else PART itself. */
+PvPick pv_pick_find_whole (PvSnapshot *snapshot, const PvPick *part);
 
 /* The span's arguments or message as valid UTF-8, or NULL. CALLS may be NULL. */
 char *pv_pick_dup_note (PvSnapshot *snapshot, const PvPick *pick, guint32 *calls);

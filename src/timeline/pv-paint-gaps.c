@@ -36,6 +36,7 @@ paint_kind (const PvPainting *painting, guint32 thread, PvGapKind kind, int y, i
   const PvViewport *viewport = &painting->viewport;
   int scale = painting->canvas->scale;
   gint64 time_ns = viewport->range.start_ns;
+  double pixel_ns = (double) pv_viewport_get_span (viewport) / viewport->width;
   PvBox thin = { 0 };
   PvRange range;
 
@@ -46,8 +47,10 @@ paint_kind (const PvPainting *painting, guint32 thread, PvGapKind kind, int y, i
       PvBox box = pv_painting_place_range (painting, range, y, height);
 
       box.width = MAX (box.width, MIN_WIDTH * scale);
-      time_ns = MAX (range.end_ns + 1,
-                     pv_viewport_x_to_time (viewport, box.x + box.width - painting->plot.x));
+      time_ns = MAX (
+          range.end_ns + 1,
+          viewport->range.start_ns
+              + (gint64) MIN (pixel_ns * (box.x + box.width - painting->plot.x), PV_MAX_TIME_NS));
       if (box.width >= THIN_WIDTH * scale)
         paint_gap (painting, kind, box, FALSE);
       else if (thin.width > 0 && box.x <= thin.x + thin.width)

@@ -12,6 +12,7 @@
 #define BOTTOM_PADDING 5
 #define SLACK_PIXELS 2
 #define LINES_TO_TOP 3
+#define MIN_FRAMES_FOR_MEAN 8
 
 void
 pv_strip_constrain (PvStrip *self)
@@ -173,13 +174,13 @@ paint_let_go (const PvStrip *self, PvCanvas *canvas, PvBox plot)
   return widest;
 }
 
+/* SHARE is of the whole height, and COLOR is toned for the state of FRAME. */
 static void
-paint_bar (const PvStrip *self, PvCanvas *canvas, PvBox bar, guint32 frame, double top_ns)
+paint_bar (const PvStrip *self, PvCanvas *canvas, PvBox bar, guint32 frame, double share,
+           PvColor color)
 {
   const PvPalette *palette = canvas->palette;
-  double share = (double) pv_frame_index_get_duration (self->frames, frame) / top_ns;
   int height = MAX ((int) lround (MIN (share, 1) * bar.height), canvas->scale);
-  PvColor color = pv_frame_index_is_slow (self->frames, frame) ? palette->warning : palette->bar;
 
   if (is_let_go (self, frame))
     color = pv_color_mix (color, palette->background, 140);
@@ -197,6 +198,24 @@ paint_bar (const PvStrip *self, PvCanvas *canvas, PvBox bar, guint32 frame, doub
                     palette->background);
 }
 
+/* In a long run every column has a hitch. The mean under it shows how the other frames did. */
+static void
+paint_mean (const PvStrip *self, PvCanvas *canvas, PvBox bar, int x, guint32 slowest, double top_ns)
+{
+  guint32 first, last;
+  double mean_ns;
+
+  pv_strip_find_run (self, x, x, &first, &last);
+  if (last - first + 1 < MIN_FRAMES_FOR_MEAN)
+    return;
+
+  mean_ns = (double) (pv_snapshot_get_frame (self->snapshot, last).end_ns
+                      - pv_snapshot_get_frame (self->snapshot, first).start_ns)
+            / (last - first + 1);
+  if (mean_ns <= 1.5 * (double) pv_frame_index_get_typical (self->frames))
+    paint_bar (self, canvas, bar, slowest, mean_ns / top_ns, canvas->palette->bar);
+}
+
 static void
 paint_bars (const PvStrip *self, PvCanvas *canvas, PvBox plot, double top_ns)
 {
@@ -206,16 +225,21 @@ paint_bars (const PvStrip *self, PvCanvas *canvas, PvBox plot, double top_ns)
   for (int start = 0, end = 0; start < self->width; start = end)
     {
       guint32 frame = find_slowest (self, start, start + 1);
+      gboolean is_slow;
+      PvBox bar;
 
       if (frame == PV_NONE)
         return;
       for (end = start + 1; end < self->width && self->width > self->n_shown
                             && find_slowest (self, end, end + 1) == frame;)
         end++;
-      paint_bar (
-          self, canvas,
-          (PvBox){ plot.x + start * scale, plot.y, (end - start) * scale - spacing, plot.height },
-          frame, top_ns);
+      bar = (PvBox){ plot.x + start * scale, plot.y, (end - start) * scale - spacing, plot.height };
+      is_slow = pv_frame_index_is_slow (self->frames, frame);
+      paint_bar (self, canvas, bar, frame,
+                 (double) pv_frame_index_get_duration (self->frames, frame) / top_ns,
+                 is_slow ? canvas->palette->warning : canvas->palette->bar);
+      if (is_slow)
+        paint_mean (self, canvas, bar, start, frame, top_ns);
     }
 }
 

@@ -1,4 +1,5 @@
-/* The frame strip: a bar per frame, or per column for the slowest of the frames that share it. */
+/* The frame strip: a bar per frame, or per column for the slowest of the frames that share it,
+ * with their mean in front of a slow one. */
 #pragma once
 
 #include "analysis/pv-frame-series.h"

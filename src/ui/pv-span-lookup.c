@@ -73,13 +73,9 @@ pv_span_lookup_reveal (PvDocument *document, PvSpanFindFunc find, gconstpointer 
 }
 
 static gboolean
-find_whole (PvSnapshot *snapshot, gconstpointer input, PvPick *span)
+find_whole (PvSnapshot *snapshot, gconstpointer part, PvPick *span)
 {
-  const PvPick *part = input;
-
-  if (part->start_ns == part->end_ns
-      || !pv_pick_at (snapshot, part->track, part->depth, part->start_ns, span))
-    *span = *part;
+  *span = pv_pick_find_whole (snapshot, part);
   return TRUE;
 }
 

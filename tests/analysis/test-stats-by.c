@@ -53,7 +53,8 @@ check_row (const PvTestCapture *capture, const PvScope *scope, const PvStats *st
   if (n_frames > 0)
     framed = (PvRange){ pv_snapshot_get_frame (capture->snapshot, first).start_ns,
                         pv_snapshot_get_frame (capture->snapshot, first + n_frames - 1).end_ns };
-  g_assert_true (pv_stats_pick_slowest (stats, row, &pick));
+  g_assert_cmpuint (row->slowest.track, !=, PV_NONE);
+  pick = pv_pick_find_whole (capture->snapshot, &row->slowest);
   for (guint32 i = 0; i < capture->zones->len; i++)
     {
       const PvTestZone *zone = get_zone (capture, i);

@@ -154,7 +154,7 @@ main (void)
            "| View | 1M zones | 100M zones | Crowded | 100M / 1M | Longest read |\n"
            "|--:|--:|--:|--:|--:|--:|\n",
            VIEW_WIDTH, VIEW_HEIGHT);
-  for (gint64 span_ns = (all.end_ns - all.start_ns) * ZOOM_FACTOR * ZOOM_FACTOR;
+  for (gint64 span_ns = (all.end_ns - all.start_ns) * 64; /* longer than any */
        span_ns >= 2 * PV_VIEWPORT_MIN_SPAN_NS; span_ns /= ZOOM_FACTOR)
     {
       double p99_ms[N_CAPTURES];

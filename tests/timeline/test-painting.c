@@ -137,6 +137,39 @@ test_gap_and_open_zone (void)
   g_assert_true (hit (picture, 700, y).span.unclosed);
 }
 
+/* Gaps that share a column are skipped, but no column with a gap is left bare. */
+static void
+test_many_gaps (void)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  g_autoptr (GRand) rand = g_rand_new_with_seed (4);
+  guint32 track = begin_red_zone (builder, "Open", 0);
+  gboolean has_gap[PLOT_WIDTH] = { FALSE };
+  g_autoptr (PvSnapshot) snapshot = NULL;
+  g_autoptr (Picture) picture = NULL;
+
+  for (int i = 0; i < 3000; i++)
+    {
+      int x = g_rand_int_range (rand, 0, 300) * 3;
+      gint64 start_ns = x * 1000 + g_rand_int_range (rand, 1, 900);
+
+      if (x % 30 >= 15)
+        continue;
+      has_gap[x] = TRUE;
+      pv_builder_add_gap (builder, &(PvGap){ { start_ns, start_ns + 50 }, 1, 0, PV_GAP_DROPPED });
+    }
+  snapshot = pv_builder_finish (builder);
+  picture = picture_new (snapshot, 1);
+  paint (picture, (PvRange){ 0, PLOT_WIDTH * 1000 });
+
+  for (int x = 3; x < PLOT_WIDTH; x += 3)
+    {
+      PvColor color = get_pixel (picture, x, find_row (picture, track, 0) - 1);
+
+      g_assert_cmpint ((color >> 16 & 0xff) > (color & 0xff) + 40, ==, has_gap[x]);
+    }
+}
+
 static PvSnapshot *
 new_frames_with_hitch (guint32 n_frames, guint32 slow_frame)
 {
@@ -180,6 +213,10 @@ test_slow_frame_among_a_million (void)
       count = count_pixels (picture, 0, PLOT_WIDTH, y, warning);
       g_assert_cmpint (count, >, 0);
       g_assert_cmpint (count_pixels (picture, (int) x - 10, (int) x + 10, y, warning), ==, count);
+      /* Where it shares a column with many, their mean is in front of it. */
+      if (strip.n_shown > 10 * PLOT_WIDTH)
+        g_assert_cmpint (count_pixels (picture, 0, PLOT_WIDTH, PV_STRIP_HEIGHT - 10, warning), ==,
+                         0);
       g_assert_cmpuint (pv_strip_find_frame (&strip, x), ==, slow_frame);
       pv_strip_zoom (&strip, x, 0.7);
     }
@@ -217,6 +254,7 @@ main (int argc, char **argv)
   g_test_add_func ("/painting/random-zones", test_random_zones);
   g_test_add_func ("/painting/zone-at-every-scale", test_zone_at_every_scale);
   g_test_add_func ("/painting/gap-and-open-zone", test_gap_and_open_zone);
+  g_test_add_func ("/painting/many-gaps", test_many_gaps);
   g_test_add_func ("/painting/slow-frame-among-a-million", test_slow_frame_among_a_million);
   g_test_add_func ("/painting/names-are-not-markup-in-svg", test_names_are_not_markup_in_svg);
   return g_test_run ();
