@@ -73,10 +73,11 @@ pv_walker_set_plain_func (PvWalker *self, PvPlainSpansFunc func)
   self->leave_plain = func;
 }
 
-static inline PvSpan
-describe (const Frame *frame, guint32 depth)
+/* In place: a span that is returned gets copied just after it is written, which stalls. */
+static inline void
+describe (PvSpan *span, const Frame *frame, guint32 depth)
 {
-  return (PvSpan){
+  *span = (PvSpan){
     .start_ns = frame->start_ns,
     .uncut_start_ns = frame->uncut_start_ns,
     .key = frame->key,
@@ -93,8 +94,9 @@ enter (PvWalker *self, Frame *frame, gint64 start_ns, const Visit *visit)
   frame->start_ns = start_ns;
   if (visit->visitor->enter != NULL)
     {
-      PvSpan span = describe (frame, self->n_entered);
+      PvSpan span;
 
+      describe (&span, frame, self->n_entered);
       visit->visitor->enter (&span, visit->data);
     }
   self->n_entered++;
@@ -111,7 +113,7 @@ pop (PvWalker *self, gint64 end_ns, const PvNote *note, PvSpanFlags flags, const
       self->has_passed_span |= frame->uncut_start_ns == self->range.end_ns;
       return;
     }
-  span = describe (frame, --self->n_entered);
+  describe (&span, frame, --self->n_entered);
   span.end_ns = end_ns;
   span.self_ns = end_ns - span.start_ns - frame->children_ns;
   span.flags |= flags | (note->unclosed ? PV_SPAN_UNCLOSED : 0);

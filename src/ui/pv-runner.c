@@ -4,7 +4,10 @@
 
 #define MIN_REST_MS 250
 #define MAX_REST_MS 5000
-/* So that following a live capture takes at most a quarter of a core. */
+/* An analysis with a state reads only what is new, so a longer rest just makes its next run longer.
+ */
+#define MAX_INCREMENTAL_REST_MS 1000
+/* So that following a live capture takes about a quarter of a core. */
 #define REST_PER_WORK 3
 /* Receiving and drawing come first when the cores are short. */
 #define LIVE_NICENESS 10
@@ -91,6 +94,14 @@ rested_cb (gpointer data)
   start_if_due (self);
 }
 
+static guint
+choose_rest_ms (const PvRunner *self, gint64 work_ms)
+{
+  gint64 max_ms = self->state != NULL ? MAX_INCREMENTAL_REST_MS : MAX_REST_MS;
+
+  return (guint) CLAMP (work_ms * REST_PER_WORK, MIN_REST_MS, max_ms);
+}
+
 static void
 finished_cb (GObject *source G_GNUC_UNUSED, GAsyncResult *task, gpointer data)
 {
@@ -109,8 +120,7 @@ finished_cb (GObject *source G_GNUC_UNUSED, GAsyncResult *task, gpointer data)
       return;
     }
 
-  self->rest_source = g_timeout_add_once (CLAMP (work_ms * REST_PER_WORK, MIN_REST_MS, MAX_REST_MS),
-                                          rested_cb, self);
+  self->rest_source = g_timeout_add_once (choose_rest_ms (self, work_ms), rested_cb, self);
   set_outdated (self, FALSE);
   self->analysis->show (self->view, g_task_propagate_pointer (G_TASK (task), NULL));
 }
