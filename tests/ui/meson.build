@@ -22,6 +22,7 @@ ui_tests = [
   'running-list',
   'search-bar',
   'stats-page',
+  'status-line',
   'timeline',
   'window',
 ]
