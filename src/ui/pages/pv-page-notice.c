@@ -5,7 +5,7 @@
 GtkWidget *
 pv_page_notice_new (const char *text)
 {
-  static const char *const classes[] = { "page-notice", "footnote", NULL };
+  static const char *const classes[] = { "page-notice", NULL };
 
   return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
                        PANGO_ELLIPSIZE_END, "css-classes", classes, "visible", FALSE, NULL);

@@ -129,7 +129,9 @@ origin_changed_cb (PvCaptureTab *tab, PvOrigin *origin)
   };
   PvWindow *self = PV_WINDOW (gtk_widget_get_root (GTK_WIDGET (tab)));
   const PvOriginStatus *status = pv_origin_get_status (origin);
-  const char *icon_name = icon_names[status->state];
+  /* A wait can last for ever, so it gets no spinner. */
+  const char *icon_name =
+      status->is_waiting ? "content-loading-symbolic" : icon_names[status->state];
   g_autoptr (GIcon) icon = icon_name != NULL ? g_themed_icon_new (icon_name) : NULL;
   g_autofree char *tooltip = g_markup_escape_text (status->location, -1);
   AdwTabPage *page;
@@ -142,7 +144,7 @@ origin_changed_cb (PvCaptureTab *tab, PvOrigin *origin)
     return;
 
   g_object_set (page, "title", status->title, "tooltip", tooltip, "icon", icon, "loading",
-                status->state == PV_ORIGIN_WORKING || status->is_waiting, NULL);
+                status->state == PV_ORIGIN_WORKING, NULL);
   pv_window_update_header (self);
 }
 
