@@ -11,6 +11,7 @@ test_env = environment({
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   'XDG_RUNTIME_DIR': meson.current_build_dir(),
   'LC_ALL': 'C.UTF-8',
+  'PV_CLI': cli_exe.full_path(),
   # GCC 12's leak checker misreads the thread-local storage of modules, and crashes now and then.
   'ASAN_OPTIONS': 'intercept_tls_get_addr=0',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',

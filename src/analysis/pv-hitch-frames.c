@@ -80,6 +80,8 @@ take_sample (const Whole *whole, gint64 limit_ns, guint32 n_within, guint max_co
       if (pv_frame_read_duration (whole->snapshot, frame) <= limit_ns && place++ == chosen)
         {
           g_array_append_val (sample, frame);
+          if (sample->len >= count)
+            return sample;
           chosen = choose_place (sample->len, count, n_within);
         }
   return sample;

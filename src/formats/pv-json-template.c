@@ -143,23 +143,23 @@ find_value (PvJsonRecord *record, const char *at)
 }
 
 static void
-make_steps (PvJsonTemplates *self, Template *template)
+make_steps (PvJsonTemplates *self, Template *known)
 {
-  const Sample *sample = &template->sample;
-  Step *step = template->steps;
+  const Sample *sample = &known->sample;
+  Step *step = known->steps;
   gsize done = 0;
   PvJsonFault fault;
 
-  pv_json_shape_scan (self->shape, sample->text, self->depth, &template->record, &fault);
+  pv_json_shape_scan (self->shape, sample->text, self->depth, &known->record, &fault);
   for (guint i = 0; i < sample->n_members; i++)
     {
       Member member = sample->members[i];
       const char *value = sample->text + member.start;
 
-      if ((template->holes >> i & 1) == 0 && *value != '{' && *value != '[')
+      if ((known->holes >> i & 1) == 0 && *value != '{' && *value != '[')
         continue;
       *step++ =
-          (Step){ sample->text + done, member.start - done, find_value (&template->record, value) };
+          (Step){ sample->text + done, member.start - done, find_value (&known->record, value) };
       done = member.end;
     }
   *step = (Step){ sample->text + done, sample->length - done, NULL };
@@ -187,25 +187,25 @@ claim_template (PvJsonTemplates *self)
 G_GNUC_NO_INLINE static void
 learn (PvJsonTemplates *self, const char *text, gsize length)
 {
-  Template *template = NULL;
+  Template *known = NULL;
   guint32 holes = 0;
   Sample sample;
 
   if (!take_sample (&sample, text, length))
     return;
-  for (guint i = 0; i < self->n_templates && template == NULL; i++)
+  for (guint i = 0; i < self->n_templates && known == NULL; i++)
     if (compare_samples (&self->templates[i].sample, &sample, &holes))
-      template = &self->templates[i];
+      known = &self->templates[i];
 
-  if (template != NULL)
-    template->holes |= holes;
+  if (known != NULL)
+    known->holes |= holes;
   else
     {
-      template = claim_template (self);
-      template->holes = 0;
+      known = claim_template (self);
+      known->holes = 0;
     }
-  template->sample = sample;
-  make_steps (self, template);
+  known->sample = sample;
+  make_steps (self, known);
 }
 
 /* It reads past a block of AT only if that matched, and so did not hold the final NUL. */
@@ -223,12 +223,12 @@ step_matches (const Step *step, const char *at)
     }
 }
 
-static inline const char *
-follow (const Template *template, const char *at, guint depth)
+__attribute__ ((nonnull)) static inline const char *
+follow (const Template *known, const char *at, guint depth)
 {
   PvJsonFault ignored;
 
-  for (const Step *step = template->steps; step_matches (step, at); step++)
+  for (const Step *step = known->steps; step_matches (step, at); step++)
     {
       at += step->length;
       if (step->hole == NULL)
@@ -239,18 +239,17 @@ follow (const Template *template, const char *at, guint depth)
   return NULL;
 }
 
-const char *
+__attribute__ ((nonnull)) const char *
 pv_json_templates_scan (PvJsonTemplates *self, const char *at, const PvJsonRecord **record,
                         PvJsonFault *fault)
 {
   const char *end;
 
-  for (Template *template = self->templates;
-       template <self->templates + self->n_templates; template ++)
-    if ((end = follow (template, at, self->depth)) != NULL)
+  for (Template *known = self->templates; known < self->templates + self->n_templates; known++)
+    if ((end = follow (known, at, self->depth)) != NULL)
       {
-        template->n_hits++;
-        *record = &template->record;
+        known->n_hits++;
+        *record = &known->record;
         return end;
       }
 

@@ -79,7 +79,7 @@ make_lane (const Writer *writer, guint32 number)
   Lane lane = {
     .track = pv_builder_intern_track (writer->sorter->builder, track.kind, track.owner,
                                       track.index + number),
-    .open = g_new (OpenSpan, 2),
+    .open = g_new0 (OpenSpan, 2),
     .capacity = 2,
   };
 

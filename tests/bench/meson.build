@@ -23,7 +23,7 @@ bench_dep = declare_dependency(
 
 repeat_capture = executable('repeat-capture', 'repeat-capture.c', dependencies: bench_dep,
                             override_options: test_options)
-bench_programs = [make_trace, make_zones, repeat_capture]
+bench_programs = [cli_exe, make_trace, make_zones, repeat_capture]
 
 foreach name : bench_names
   benchmark(name,

@@ -9,7 +9,6 @@ cli_tests = [
 ]
 
 cli_env = test_env
-cli_env.set('PV_CLI', cli_exe.full_path())
 cli_env.set('PV_DEMO', demo_exe.full_path())
 
 foreach name : cli_tests

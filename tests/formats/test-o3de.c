@@ -209,7 +209,7 @@ test_traces_are_not_claimed (void)
 static void
 append_random_entry (GString *text)
 {
-  static const char *const names[] = { "'a'", "'\\u0061'", "'b'", "7", "null", "'" MARKER "'" };
+  static const char *const names[] = { "'a'", "'\\u0061'", "'b'", "7", "null", ("'" MARKER "'") };
   static const char *const threads[] = { "'threadId':7",
                                          "'threadId':'7'",
                                          "'threadId':8",

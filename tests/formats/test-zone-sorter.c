@@ -117,6 +117,7 @@ test_sort_nearly_ordered (void)
       g_array_sort (sorted, compare_spans);
       for (guint i = 0; i < spans->len; i++)
         pv_span_list_add (&list, &g_array_index (round % 2 ? spans : sorted, PvListedSpan, i));
+      g_assert (list.spans != NULL);
       for (int n_swaps = (1 << g_test_rand_int_range (0, 8)) / 4; n_swaps > 0; n_swaps--)
         {
           PvListedSpan *a = &list.spans[g_test_rand_int_range (0, (gint32) list.length)];

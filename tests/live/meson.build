@@ -15,7 +15,6 @@ subject_exe = executable('subject', 'subject.c', dependencies: [profviewer_stati
                          override_options: test_options)
 
 live_env = test_env
-live_env.set('PV_CLI', cli_exe.full_path())
 live_peers = [subject_exe, demo_exe, cli_exe]
 
 microprofile_dep = dependency('microprofile', required: false, include_type: 'system')

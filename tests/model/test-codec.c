@@ -110,7 +110,7 @@ check_tally (const PvEvents *events)
   g_autofree PvTotal *plain = g_new0 (PvTotal, N_KEYS);
   PvUnpacker notes = pv_events_get_notes (events);
   gint64 last_ns = events->range.start_ns;
-  guint32 stack[16];
+  guint32 stack[16] = { 0 };
   guint32 depth;
   guint32 n_keys = 0;
   g_auto (PvTally) tally;
