@@ -43,6 +43,9 @@ describe_gaps (PvGapKind kind, gulong n_gaps, gulong n_events)
     return g_strdup (
         _ ("The oldest zones were let go to stay within the disk budget. Every frame's "
            "time, the totals and the zones around the worst frames are kept"));
+  if (kind == PV_GAP_NOT_COPIED)
+    return g_strdup (_ ("This is a copy of a run whose oldest zones were let go. It has their "
+                        "frames' times, but its totals count only the zones that were left"));
   if (kind == PV_GAP_NOT_RECEIVED)
     return g_strdup_printf (ngettext ("%s stretch of the run was not received",
                                       "%s stretches of the run were not received", n_gaps),

@@ -34,7 +34,7 @@ list_gaps (const PvCompareRun *run)
 
       range.end_ns = MAX (range.end_ns, pv_add_saturated (range.start_ns, 1));
       /* The frames that were spared among those let go are the worst, and so no fair sample. */
-      if (gaps[i].kind == PV_GAP_LET_GO && range.start_ns < scope.end_ns)
+      if (pv_gap_kind_is_for_budget (gaps[i].kind) && range.start_ns < scope.end_ns)
         range.start_ns = MIN (range.start_ns, scope.start_ns);
       if (range.start_ns < scope.end_ns && range.end_ns > scope.start_ns
           && (thread == PV_NONE || thread == frame_thread || pv_run_has_thread (run, thread)))

@@ -153,7 +153,7 @@ copy_gaps (PvCopy *self, PvCopySource *source, GHashTable *seen)
                       MIN (gaps[i].range.end_ns, self->range.end_ns) },
                     gaps[i].n_events,
                     pv_copy_source_get_thread (source, gaps[i].thread),
-                    gaps[i].kind };
+                    gaps[i].kind == PV_GAP_LET_GO ? PV_GAP_NOT_COPIED : gaps[i].kind };
       const gint64 fields[] = { gap.range.start_ns, gap.range.end_ns, (gint64) gap.n_events,
                                 gap.thread, gap.kind };
 

@@ -121,8 +121,9 @@ write_whole (const Exporter *exporter, PvSnapshot *snapshot, const char *path, P
          && pv_export_file_finish (&file, error);
 }
 
-gboolean
-pv_export (PvSnapshot *snapshot, const char *path, const PvExportOptions *options, GError **error)
+static gboolean
+crop_and_write (PvSnapshot *snapshot, const char *path, const PvExportOptions *options,
+                GError **error)
 {
   static const PvExportOptions defaults = { 0 };
   const Exporter *exporter = find_exporter (path, error);
@@ -143,4 +144,15 @@ pv_export (PvSnapshot *snapshot, const char *path, const PvExportOptions *option
   phase.start = phase.share;
   return part != NULL && check_damage (snapshot, known_damage, path, error)
          && write_whole (exporter, part, path, &phase, error);
+}
+
+gboolean
+pv_export (PvSnapshot *snapshot, const char *path, const PvExportOptions *options, GError **error)
+{
+  gboolean is_written;
+
+  pv_snapshot_hold_detail (snapshot);
+  is_written = crop_and_write (snapshot, path, options, error);
+  pv_snapshot_release_detail (snapshot);
+  return is_written;
 }

@@ -280,14 +280,32 @@ pv_snapshot_get_gaps (const PvSnapshot *self, guint32 *n_gaps)
 gboolean
 pv_snapshot_has_let_go (const PvSnapshot *self, PvRange range)
 {
+  return pv_snapshot_has_gap (self, PV_GAP_LET_GO, range);
+}
+
+gboolean
+pv_snapshot_has_gap (const PvSnapshot *self, PvGapKind kind, PvRange range)
+{
   guint32 n_gaps;
   const PvGap *gaps = pv_snapshot_get_gaps (self, &n_gaps);
 
   for (guint32 i = 0; i < n_gaps; i++)
-    if (gaps[i].kind == PV_GAP_LET_GO && gaps[i].range.start_ns < range.end_ns
+    if (gaps[i].kind == kind && gaps[i].range.start_ns < range.end_ns
         && gaps[i].range.end_ns > range.start_ns)
       return TRUE;
   return FALSE;
+}
+
+void
+pv_snapshot_hold_detail (PvSnapshot *self)
+{
+  pv_store_put_off_trims (self->store);
+}
+
+void
+pv_snapshot_release_detail (PvSnapshot *self)
+{
+  pv_store_allow_trims (self->store);
 }
 
 const PvFlow *

@@ -71,6 +71,10 @@ PvSnapshot *pv_snapshot_new_with_frames (PvSnapshot *self, const gint64 *bounds_
 const PvGap *pv_snapshot_get_gaps (const PvSnapshot *self, guint32 *n_gaps);
 /* Whether such a gap overlaps RANGE, so that a walk of it may miss spans. */
 gboolean pv_snapshot_has_let_go (const PvSnapshot *self, PvRange range);
+gboolean pv_snapshot_has_gap (const PvSnapshot *self, PvGapKind kind, PvRange range);
+/* A live capture lets nothing go between these two calls, which are made on one thread and nest. */
+void pv_snapshot_hold_detail (PvSnapshot *self);
+void pv_snapshot_release_detail (PvSnapshot *self);
 const PvFlow *pv_snapshot_get_flows (const PvSnapshot *self, guint32 *n_flows);
 const PvAggregate *pv_snapshot_get_aggregates (const PvSnapshot *self, guint32 *n_aggregates);
 const PvSystemId *pv_snapshot_get_system_ids (const PvSnapshot *self, guint32 *n_ids);

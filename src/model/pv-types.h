@@ -166,8 +166,16 @@ typedef enum
   PV_GAP_NOT_RECEIVED,  /* nobody was recording, or the viewer was too slow */
   PV_GAP_DAMAGED,       /* this part of the file cannot be read */
   PV_GAP_LET_GO,        /* the spans went to stay within the disk budget; frames and totals stay */
+  PV_GAP_NOT_COPIED,    /* let go before this copy was made, which has the frames but no totals */
   PV_N_GAP_KINDS
 } PvGapKind;
+
+/* Whether the spans went for the disk budget, in this capture or in the one that it copies. */
+static inline gboolean
+pv_gap_kind_is_for_budget (PvGapKind kind)
+{
+  return kind == PV_GAP_LET_GO || kind == PV_GAP_NOT_COPIED;
+}
 
 typedef struct
 {

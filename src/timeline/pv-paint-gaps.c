@@ -10,8 +10,8 @@ paint_gap (const PvPainting *painting, PvGapKind kind, PvBox box, gboolean is_th
   PvCanvas *canvas = painting->canvas;
   const PvPalette *palette = canvas->palette;
   int scale = canvas->scale;
-  PvColor color =
-      kind == PV_GAP_NOT_RECEIVED || kind == PV_GAP_LET_GO ? palette->dim_text : palette->error;
+  gboolean is_for_budget = pv_gap_kind_is_for_budget (kind);
+  PvColor color = kind == PV_GAP_NOT_RECEIVED || is_for_budget ? palette->dim_text : palette->error;
   PvBox label = { box.x, MAX (box.y, painting->plot.y) + 3 * scale, box.width, 17 * scale };
 
   /* What is left there is a coarse outline: it stays in sight, but cannot be taken for zones. */
@@ -23,7 +23,7 @@ paint_gap (const PvPainting *painting, PvGapKind kind, PvBox box, gboolean is_th
     return;
 
   pv_canvas_hatch (canvas, box,
-                   pv_color_mix (palette->background, color, kind == PV_GAP_LET_GO ? 72 : 110));
+                   pv_color_mix (palette->background, color, is_for_budget ? 72 : 110));
   if (!is_thin && label.y + label.height <= box.y + box.height)
     pv_canvas_draw_tag (canvas, label, pv_gap_kind_get_title (kind), color);
 }

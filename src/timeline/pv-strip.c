@@ -130,13 +130,19 @@ frame_to_x (const PvStrip *self, PvBox plot, double frame)
 }
 
 static gboolean
-has_let_go (const PvStrip *self, PvRange range)
+has_gap (const PvStrip *self, PvGapKind kind, PvRange range)
 {
   PvRange gap;
 
   return self->gaps != NULL
-         && pv_gap_index_find (self->gaps, PV_NONE, PV_GAP_LET_GO, range.start_ns + 1, &gap)
+         && pv_gap_index_find (self->gaps, PV_NONE, kind, range.start_ns + 1, &gap)
          && gap.start_ns < range.end_ns;
+}
+
+static gboolean
+has_let_go (const PvStrip *self, PvRange range)
+{
+  return has_gap (self, PV_GAP_LET_GO, range) || has_gap (self, PV_GAP_NOT_COPIED, range);
 }
 
 static gboolean

@@ -98,6 +98,8 @@ pv_tip_new_for_frame (const PvSnapshot *snapshot, guint32 frame)
   pv_tip_add_start (self, snapshot, range.start_ns);
   if (pv_snapshot_has_let_go (snapshot, range))
     pv_tip_add (self, _ ("Detail"), _ ("Let go to stay within the Disk Budget in Preferences"));
+  else if (pv_snapshot_has_gap (snapshot, PV_GAP_NOT_COPIED, range))
+    pv_tip_add (self, _ ("Detail"), _ ("Let go before this copy was made"));
   return self;
 }
 
@@ -110,6 +112,7 @@ pv_gap_kind_get_title (PvGapKind kind)
     [PV_GAP_NOT_RECEIVED] = N_ ("Not received"),
     [PV_GAP_DAMAGED] = N_ ("Damaged in the file"),
     [PV_GAP_LET_GO] = N_ ("Detail let go"),
+    [PV_GAP_NOT_COPIED] = N_ ("Detail let go"),
   };
 
   return _ (titles[kind]);
@@ -136,6 +139,11 @@ pv_tip_new_for_gap (const PvSnapshot *snapshot, const PvGap *gap)
       pv_tip_add (self, _ ("Why"), _ ("The recording outgrew its disk budget"));
       pv_tip_add (self, _ ("Kept"), _ ("Frame times, totals and a coarse outline"));
       pv_tip_add (self, _ ("To keep more"), _ ("Raise Disk Budget in Preferences"));
+    }
+  else if (gap->kind == PV_GAP_NOT_COPIED)
+    {
+      pv_tip_add (self, _ ("Why"), _ ("The recording outgrew its disk budget"));
+      pv_tip_add (self, _ ("Kept"), _ ("Frame times. Only the original has the totals"));
     }
   return self;
 }

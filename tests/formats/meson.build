@@ -1,4 +1,5 @@
 formats_tests = [
+  'copy-let-go',
   'crop',
   'devtools-decoder',
   'devtools-recordings',

@@ -89,7 +89,7 @@ append_let_go (GString *line, const PvSnapshot *snapshot)
   gint64 length_ns = 0;
 
   for (guint32 i = 0; i < n_gaps; i++)
-    if (gaps[i].kind == PV_GAP_LET_GO)
+    if (pv_gap_kind_is_for_budget (gaps[i].kind))
       length_ns += MIN (gaps[i].range.end_ns - gaps[i].range.start_ns, PV_MAX_TIME_NS - length_ns);
   if (length_ns == 0)
     return;

@@ -62,18 +62,27 @@ describe_frames (const PvSnapshot *snapshot, PvRange range)
   return g_strdup_printf (_ ("Frames %u–%u"), first, last);
 }
 
+/* Frame times always stay. Totals stay too, except in a copy. */
+static gboolean
+misses_detail (const char *page, const PvSnapshot *snapshot, PvRange range)
+{
+  if (g_str_equal (page, "frames"))
+    return FALSE;
+  return pv_snapshot_has_gap (snapshot, PV_GAP_NOT_COPIED, range)
+         || (!g_str_equal (page, "statistics") && pv_snapshot_has_let_go (snapshot, range));
+}
+
 static void
 show_let_go (PvPageDeck *self)
 {
-  static const char *const complete_pages[] = { "statistics", "frames", NULL };
   const char *page = gtk_stack_get_visible_child_name (self->pages);
   const PvSnapshot *snapshot = pv_document_get_snapshot (self->document);
   const PvRange *range = pv_document_get_selected_range (self->document);
 
   gtk_widget_set_visible (
       self->let_go_notice,
-      snapshot != NULL && page != NULL && !g_strv_contains (complete_pages, page)
-          && pv_snapshot_has_let_go (snapshot, range != NULL ? *range : PV_RANGE_ALL));
+      snapshot != NULL && page != NULL
+          && misses_detail (page, snapshot, range != NULL ? *range : PV_RANGE_ALL));
 }
 
 static void
