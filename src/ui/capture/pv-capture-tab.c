@@ -54,8 +54,7 @@ show_banner (PvCaptureTab *self, const PvOriginStatus *status)
 {
   g_autofree char *markup = g_markup_printf_escaped (
       "<b>%s</b>\u2002%s", status->heading,
-      status->is_waiting ? _ (
-          "Waiting for the program to start again. Everything that was received is still here.")
+      status->is_waiting ? _ ("Waiting for the program to start again. The capture is still here.")
                          : status->message);
 
   if (status->state == PV_ORIGIN_FAILED)

@@ -208,10 +208,9 @@ show_end (PvLiveOrigin *self)
     pv_origin_set_state (origin, PV_ORIGIN_ENDED, _ ("Capture Downloaded"),
                          _ ("Save it to keep it."));
   else
-    pv_origin_set_state (origin, PV_ORIGIN_ENDED,
-                         has_ended ? _ ("The Program Ended") : _ ("Disconnected"),
-                         snapshot != NULL ? _ ("Everything that was received is still here.")
-                                          : _ ("Nothing was received."));
+    pv_origin_set_state (
+        origin, PV_ORIGIN_ENDED, has_ended ? _ ("The Program Ended") : _ ("Disconnected"),
+        snapshot != NULL ? _ ("The capture is still here.") : _ ("Nothing was received."));
 }
 
 static void
