@@ -42,7 +42,8 @@ describe_gaps (PvGapKind kind, gulong n_gaps, gulong n_events)
   if (kind == PV_GAP_LET_GO)
     return g_strdup (
         _ ("The oldest zones were let go to stay within the disk budget. Every frame's "
-           "time, the totals and the zones around the worst frames are kept"));
+           "time, the totals and the zones around the worst frames are kept. A cropped copy, "
+           "or one in another format, has only the zones that are left"));
   if (kind == PV_GAP_NOT_COPIED)
     return g_strdup (_ ("This is a copy of a run whose oldest zones were let go. It has their "
                         "frames' times, but its totals count only the zones that were left"));
