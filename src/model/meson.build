@@ -30,6 +30,7 @@ model_sources = files(
   'pv-rows.c',
   'pv-slab.c',
   'pv-snapshot.c',
+  'pv-spool.c',
   'pv-store-let-go.c',
   'pv-store.c',
   'pv-strings.c',

@@ -4,13 +4,11 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <linux/magic.h>
 #include <stdlib.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
-/* Unlike /tmp, it outlives a restart, and so is on a disk. */
-#define SECOND_SPOOL_FOLDER "/var/tmp"
+#include "model/pv-spool.h"
+
 #define PUNCH (FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE)
 
 static void
@@ -23,41 +21,18 @@ fail (PvDiskFile *self, int code)
                  _ ("Cannot write “%s”: %s"), name, g_strerror (code));
 }
 
-static int
-open_nameless (const char *folder)
-{
-  g_autofree char *path = g_build_filename (folder, "profviewer-spool-XXXXXX", NULL);
-  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
-
-  if (fd >= 0)
-    g_unlink (path);
-  return fd;
-}
-
-static gboolean
-is_memory_backed (const char *folder)
-{
-  struct statfs system;
-
-  return statfs (folder, &system) == 0
-         && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
-}
-
 void
 pv_disk_file_init_spool (PvDiskFile *self)
 {
-  g_autofree char *folder = g_build_filename (g_get_user_cache_dir (), "profviewer", NULL);
+  pv_disk_file_init_on_spool (self, pv_spool_open_nameless ());
+}
 
-  g_mkdir_with_parents (folder, 0700);
-  self->fd = -1;
-  if (is_memory_backed (folder) && !is_memory_backed (SECOND_SPOOL_FOLDER))
-    self->fd = open_nameless (SECOND_SPOOL_FOLDER);
-  if (self->fd < 0)
-    {
-      self->fd = open_nameless (folder);
-      self->is_memory_backed = is_memory_backed (folder);
-    }
-  self->can_punch = self->fd < 0 || fallocate (self->fd, PUNCH, 0, PV_PAGE_BYTES) == 0;
+void
+pv_disk_file_init_on_spool (PvDiskFile *self, int fd)
+{
+  self->fd = fd;
+  self->is_memory_backed = pv_spool_is_memory_backed (fd);
+  self->can_punch = fd < 0 || fallocate (fd, PUNCH, 0, PV_PAGE_BYTES) == 0;
 }
 
 gboolean

@@ -21,6 +21,7 @@ typedef struct
 
 /* Each takes a zeroed file, which needs pv_disk_file_clear() even after a failure. */
 void pv_disk_file_init_spool (PvDiskFile *self);
+void pv_disk_file_init_on_spool (PvDiskFile *self, int fd); /* takes an empty file, or -1 */
 gboolean pv_disk_file_init_for_path (PvDiskFile *self, const char *path, GError **error);
 void pv_disk_file_init_for_reading (PvDiskFile *self, int fd);
 void pv_disk_file_clear (PvDiskFile *self);
