@@ -61,7 +61,12 @@ use_fork (void)
           PV_FRAME ();
           PV_ZONE_END ();
           REQUIRE (profviewer_get_port () == 0);
+#ifdef __SANITIZE_ADDRESS__
+          /* The leak check at exit would wait for an allocator lock held across the fork. */
+          _exit (0);
+#else
           exit (0);
+#endif
         }
       REQUIRE (waitpid (child, &status, 0) == child && status == 0);
     }
