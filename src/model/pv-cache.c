@@ -21,7 +21,7 @@ hash_key (gconstpointer data)
 {
   const PvCacheKey *key = data;
 
-  return (guint) (key->offset * 31 + key->store_id * 0x9E3779B1U + key->form);
+  return (guint) (key->offset * 31 + key->store_id * 0x9E3779B1U + key->form + key->first_event);
 }
 
 static gboolean
@@ -31,7 +31,7 @@ keys_equal (gconstpointer a, gconstpointer b)
   const PvCacheKey *right = b;
 
   return left->store_id == right->store_id && left->offset == right->offset
-         && left->form == right->form;
+         && left->form == right->form && left->first_event == right->first_event;
 }
 
 static gsize

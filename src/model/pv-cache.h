@@ -13,7 +13,8 @@ typedef struct
 {
   guint64 store_id;
   guint64 offset;
-  guint32 form; /* a block can be decoded in several ways */
+  guint32 form;        /* a block can be decoded in several ways */
+  guint64 first_event; /* of the chunk that it was checked against */
 } PvCacheKey;
 
 /* NULL when it is not in memory. */

@@ -4,6 +4,8 @@
 
 /* How many rows a damaged block may have held, or a bad id may ask for. */
 #define MAX_BLANK_ROWS 65536
+/* What a track or thread takes in memory besides its row. */
+#define OWNER_BYTES 512
 
 typedef enum
 {
@@ -229,8 +231,47 @@ unpack_column (PvCatalog *self, PvTable *table, guint32 first, const Field *fiel
     }
 }
 
+static guint32
+get_max_rows (PvTableId id)
+{
+  if (id == PV_TABLE_TRACKS)
+    return PV_MAX_TRACKS;
+  return id == PV_TABLE_THREADS ? PV_MAX_THREADS : G_MAXINT32;
+}
+
+/* Makes room for N_ROWS from FIRST on, if they and the blank ones before them are within limits. */
+static gboolean
+make_rows (PvTable *table, PvTableId id, guint32 first, guint32 n_rows, guint64 *allowance)
+{
+  guint32 n_kept = MIN (first, table->length);
+  guint64 length = (guint64) first + n_rows;
+  gboolean has_owners = id == PV_TABLE_TRACKS || id == PV_TABLE_THREADS;
+  guint64 cost = (length - n_kept) * table->row_size;
+
+  if (has_owners && length > table->length)
+    cost += (length - table->length) * OWNER_BYTES;
+  if (first - n_kept > MAX_BLANK_ROWS || length > get_max_rows (id) || cost > *allowance)
+    return FALSE;
+  *allowance -= cost;
+  pv_table_set_length (table, length);
+  for (guint32 row = n_kept; id == PV_TABLE_TRACKS && row < first; row++)
+    ((PvTrack *) pv_table_edit (table, row))->kind = PV_LOST_TRACK_KIND;
+  return TRUE;
+}
+
 void
-pv_catalog_unpack_changes (PvCatalog *self, PvUnpacker *in)
+pv_catalog_skip_changes (PvUnpacker *in)
+{
+  for (guint32 left = pv_unpack_at_most (in, G_MAXUINT8); left > 0; left--)
+    {
+      pv_unpack_unsigned (in);
+      pv_unpack_unsigned (in);
+      pv_unpack_text (in);
+    }
+}
+
+void
+pv_catalog_unpack_changes (PvCatalog *self, PvUnpacker *in, guint64 *allowance)
 {
   guint32 n_tables = pv_unpack_at_most (in, G_MAXUINT8);
 
@@ -244,12 +285,12 @@ pv_catalog_unpack_changes (PvCatalog *self, PvUnpacker *in)
       if (id >= PV_N_TABLES)
         continue;
       table = &self->tables[id];
-      in->failed |= n_rows > columns.end - columns.at || first > table->length + MAX_BLANK_ROWS;
+      in->failed = in->failed || n_rows > columns.end - columns.at
+                   || !make_rows (table, id, first, n_rows, allowance);
       if (in->failed)
         return;
 
       /* An older file has fewer columns, and a newer one has more. */
-      pv_table_set_length (table, first + n_rows);
       for (const Field *field = layouts[id].fields;
            field->type != FIELD_END && columns.at != columns.end; field++)
         unpack_column (self, table, first, field, &columns);

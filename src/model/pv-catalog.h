@@ -6,6 +6,8 @@
 #include "model/pv-table.h"
 #include "model/pv-types.h"
 
+#define PV_LOST_TRACK_KIND ((PvTrackKind) G_MAXINT32)
+
 /* Stored in .pvcap files: add at the end. */
 typedef enum
 {
@@ -56,7 +58,9 @@ void pv_catalog_count_irregular (PvCatalog *self, PvIrregularity kind, guint64 c
 /* Makes the next pv_catalog_pack_changes() write every row. */
 void pv_catalog_mark_changed (PvCatalog *self);
 void pv_catalog_pack_changes (PvCatalog *self, GByteArray *bytes);
-/* Applies what pv_catalog_pack_changes() wrote. Rows that a lost block held stay blank. */
-void pv_catalog_unpack_changes (PvCatalog *self, PvUnpacker *in);
+/* Applies what pv_catalog_pack_changes() wrote. Rows that a lost block held stay blank, and such
+ * tracks get PV_LOST_TRACK_KIND. Takes the rows' bytes from *ALLOWANCE, and fails past it. */
+void pv_catalog_unpack_changes (PvCatalog *self, PvUnpacker *in, guint64 *allowance);
+void pv_catalog_skip_changes (PvUnpacker *in);
 /* Makes what was unpacked safe to use: every id leads to a row, and times ascend. */
 void pv_catalog_mend (PvCatalog *self);

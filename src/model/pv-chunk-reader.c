@@ -2,6 +2,11 @@
 
 #include "model/pv-cache.h"
 #include "model/pv-outline.h"
+#include "model/pv-salvage.h"
+
+/* Twice what a writer puts in a leaf. Each further few events need a byte of the file. */
+#define FREE_LEAF_EVENTS 65536
+#define MAX_EVENTS_PER_BYTE 64
 
 typedef enum
 {
@@ -17,13 +22,38 @@ static const PvBlockKind block_kinds[N_FORMS] = {
   PV_BLOCK_EVENTS, PV_BLOCK_EVENTS, PV_BLOCK_OUTLINE, PV_BLOCK_TOTALS, PV_BLOCK_GROUP,
 };
 
+/* Columns of zeros take no room, so the counts are checked before anything is made of them. */
+static PvEvents *
+unpack_counted_events (const PvChunkReader *reader, guint64 offset, guint64 n_events,
+                       PvUnpacker *in)
+{
+  if (pv_events_peek_count (*in) != n_events
+      || (n_events > FREE_LEAF_EVENTS && pv_store_was_opened (reader->store)
+          && (n_events - FREE_LEAF_EVENTS) / MAX_EVENTS_PER_BYTE
+                 > pv_store_measure_block (reader->store, offset)))
+    return NULL;
+  return pv_events_unpack (in, reader->rule);
+}
+
+PvEvents *
+pv_chunk_probe_events (const PvChunkReader *reader, guint64 offset, guint64 n_events)
+{
+  g_autoptr (GBytes) bytes = pv_store_read (reader->store, offset, PV_BLOCK_EVENTS);
+  PvUnpacker in;
+
+  if (bytes == NULL)
+    return NULL;
+  in = pv_unpacker_for_bytes (bytes);
+  return unpack_counted_events (reader, offset, n_events, &in);
+}
+
 /* The tree's description of a leaf sizes arrays and steers searches, so the two must agree. */
 static PvEvents *
 unpack_events (const PvChunkReader *reader, const PvChunk *leaf, PvUnpacker *in)
 {
-  g_autoptr (PvEvents) events = pv_events_unpack (in, reader->rule);
+  g_autoptr (PvEvents) events = unpack_counted_events (reader, leaf->body, leaf->n_events, in);
 
-  if (events == NULL || events->n_events != leaf->n_events || events->n_rows > leaf->n_rows
+  if (events == NULL || events->n_rows > leaf->n_rows
       || events->range.start_ns != leaf->range.start_ns
       || events->range.end_ns != leaf->range.end_ns)
     return NULL;
@@ -51,14 +81,52 @@ unpack (const PvChunkReader *reader, const PvChunk *chunk, Form form, PvUnpacker
     }
 }
 
+/* A block that many chunks share would cost far more than the file's size. */
+static gboolean
+is_shared (const PvChunkReader *reader, const PvChunk *chunk, guint64 offset, gsize size)
+{
+  return pv_store_was_opened (reader->store) && (size >= PV_COSTLY_BLOCK_BYTES || chunk->level > 1)
+         && !pv_damage_claim_block (pv_store_get_damage (reader->store), offset, reader->track,
+                                    chunk);
+}
+
+static gpointer
+read_block (const PvChunkReader *reader, const PvChunk *chunk, guint64 offset, Form form)
+{
+  g_autoptr (GBytes) bytes = NULL;
+  gpointer value = NULL;
+
+  if (!pv_store_is_damaged (reader->store, offset))
+    bytes = pv_store_read (reader->store, offset, block_kinds[form]);
+  if (bytes != NULL)
+    value = unpack (reader, chunk, form, pv_unpacker_for_bytes (bytes));
+  if (value != NULL
+      && is_shared (reader, chunk, offset,
+                    MAX (g_bytes_get_size (bytes), g_atomic_rc_box_get_size (value))))
+    g_clear_pointer (&value, g_atomic_rc_box_release);
+  return value;
+}
+
+/* A damaged summary costs nothing, since its users fall back on what is below it. */
+static gpointer
+make_up_for_damage (const PvChunkReader *reader, const PvChunk *chunk, guint64 offset, Form form)
+{
+  pv_store_report_damage (reader->store, offset);
+  if (form == FORM_GROUP && pv_store_was_opened (reader->store))
+    return pv_salvage_group (reader, chunk);
+  if (form != FORM_OUTLINE && form != FORM_TOTALS)
+    pv_damage_add_loss (pv_store_get_damage (reader->store), reader->track, chunk);
+  return NULL;
+}
+
 static gpointer
 acquire (const PvChunkReader *reader, const PvChunk *chunk, guint64 offset, Form form,
          PvFetch fetch)
 {
-  /* What was checked for one track and level says nothing about another that claims the block. */
+  /* What was checked for one chunk says nothing about another that claims the block. */
   PvCacheKey key = { pv_store_get_id (reader->store), offset,
-                     (reader->track * (PV_MAX_CHUNK_LEVEL + 1) + chunk->level) * N_FORMS + form };
-  g_autoptr (GBytes) bytes = NULL;
+                     (reader->track * (PV_MAX_CHUNK_LEVEL + 1) + chunk->level) * N_FORMS + form,
+                     chunk->first_event };
   gpointer value;
 
   if (offset == 0 || pv_store_is_let_go (reader->store, offset))
@@ -67,12 +135,10 @@ acquire (const PvChunkReader *reader, const PvChunk *chunk, guint64 offset, Form
   if (value != NULL || (fetch == PV_FETCH_CACHED && !pv_store_is_recent (reader->store, offset)))
     return value;
 
-  bytes = pv_store_read (reader->store, offset, block_kinds[form]);
-  if (bytes != NULL)
-    value = unpack (reader, chunk, form, pv_unpacker_for_bytes (bytes));
+  value = read_block (reader, chunk, offset, form);
   /* A trim may have taken the block while it was being read. */
   if (value == NULL && !pv_store_is_let_go (reader->store, offset))
-    pv_store_report_damage (reader->store, offset);
+    value = make_up_for_damage (reader, chunk, offset, form);
   if (value != NULL && fetch != PV_FETCH_ONCE)
     pv_cache_insert (key, value);
   return value;

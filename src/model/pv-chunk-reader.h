@@ -34,7 +34,8 @@ gboolean pv_chunk_is_let_go (const PvChunkReader *reader, const PvChunk *chunk);
 
 /* Each returns NULL when the block is absent, let go, damaged (which is reported to the store), or
  * not in memory for PV_FETCH_CACHED. Events and rows are of leaves. The events of the tail are
- * valid only while the reader's snapshot is. */
+ * valid only while the reader's snapshot is. A damaged group of an opened file is put together
+ * again: see pv-salvage.h. */
 PvEvents *pv_chunk_acquire_events (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch);
 PvRows *pv_chunk_acquire_rows (const PvChunkReader *reader, const PvChunk *leaf, PvFetch fetch);
 PvRows *pv_chunk_acquire_outline (const PvChunkReader *reader, const PvChunk *chunk, PvFetch fetch);
@@ -42,6 +43,9 @@ PvTotalList *pv_chunk_acquire_totals (const PvChunkReader *reader, const PvChunk
                                       PvFetch fetch);
 PvChunkGroup *pv_chunk_acquire_group (const PvChunkReader *reader, const PvChunk *chunk,
                                       PvFetch fetch);
+
+/* The block at OFFSET if it has N_EVENTS events. Neither cached nor reported as damage. */
+PvEvents *pv_chunk_probe_events (const PvChunkReader *reader, guint64 offset, guint64 n_events);
 
 /* The first leaf with an event that is neither before number EVENT nor before TIME_NS. */
 gboolean pv_chunk_find_leaf (const PvChunkReader *reader, guint64 event, gint64 time_ns,

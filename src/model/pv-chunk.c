@@ -55,8 +55,8 @@ pv_chunk_group_pack (const PvChunk *chunks, guint32 n_chunks, PvPacker *out)
     pv_chunk_pack (&chunks[i], out->bytes);
 }
 
-static gboolean
-fits_in (const PvChunk *child, const PvChunk *parent)
+gboolean
+pv_chunk_fits_in (const PvChunk *child, const PvChunk *parent)
 {
   return child->level + 1 == parent->level && child->n_rows <= parent->n_rows
          && child->first_event >= parent->first_event
@@ -73,7 +73,7 @@ pv_chunk_group_unpack (PvUnpacker *in, const PvChunk *parent)
   for (guint32 i = 0; i < group.length && !in->failed; i++)
     {
       group.chunks[i] = pv_chunk_unpack (in);
-      in->failed = in->failed || !fits_in (&group.chunks[i], parent)
+      in->failed = in->failed || !pv_chunk_fits_in (&group.chunks[i], parent)
                    || (i > 0 && !pv_chunk_follows (&group.chunks[i], &group.chunks[i - 1]));
     }
   if (in->failed || group.length == 0)

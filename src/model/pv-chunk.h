@@ -37,6 +37,7 @@ void pv_chunk_pack (const PvChunk *self, GByteArray *bytes);
 PvChunk pv_chunk_unpack (PvUnpacker *in);
 /* Whether SELF may come after PREVIOUS in a track. */
 gboolean pv_chunk_follows (const PvChunk *self, const PvChunk *previous);
+gboolean pv_chunk_fits_in (const PvChunk *child, const PvChunk *parent);
 
 void pv_chunk_group_pack (const PvChunk *chunks, guint32 n_chunks, PvPacker *out);
 /* NULL unless the chunks fit in PARENT. */

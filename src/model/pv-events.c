@@ -313,6 +313,17 @@ unpack_columns (PvEvents *self, PvUnpacker *in, guint32 n_begins, PvKeyRule rule
   return elapsed_ns <= (guint64) (PV_MAX_TIME_NS - self->range.start_ns);
 }
 
+guint64
+pv_events_peek_count (PvUnpacker in)
+{
+  guint64 n_begins;
+
+  pv_unpack_time (&in);
+  pv_unpack_unsigned (&in);
+  n_begins = pv_unpack_at_most (&in, PV_MAX_CHUNK_EVENTS);
+  return n_begins + pv_unpack_at_most (&in, PV_MAX_CHUNK_EVENTS);
+}
+
 PvEvents *
 pv_events_unpack (PvUnpacker *in, PvKeyRule rule)
 {

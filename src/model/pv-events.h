@@ -46,6 +46,8 @@ pv_key_rule_allows (PvKeyRule rule, guint64 key)
 /* An atomic rc box that holds the arrays too. Checks everything, and returns NULL for what is not
  * well formed. */
 PvEvents *pv_events_unpack (PvUnpacker *in, PvKeyRule rule);
+/* How many events pv_events_unpack() would make room for. */
+guint64 pv_events_peek_count (PvUnpacker in);
 void pv_events_pack (const PvEvents *self, PvPacker *out);
 
 /* Fills STACK, which has room for n_rows, with what is open after the last event. */

@@ -69,8 +69,7 @@ pv_irregularity_describe (PvIrregularity kind, guint64 count)
                               n);
     case PV_IRREGULAR_DAMAGED_BLOCK:
       return g_strdup_printf (
-          ngettext ("%'lu block of the file is damaged; what it held is missing",
-                    "%'lu blocks of the file are damaged; what they held is missing", n),
+          ngettext ("%'lu block of the file is damaged", "%'lu blocks of the file are damaged", n),
           n);
     case PV_IRREGULAR_INCOMPLETE_RUN:
       return g_strdup_printf (

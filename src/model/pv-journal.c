@@ -49,10 +49,49 @@ pv_journal_close (PvStore *store, PvCatalog *catalog, const GPtrArray *roots)
   pv_store_close (store, write_all (store, PV_BLOCK_INDEX, catalog, roots));
 }
 
+guint64
+pv_journal_get_allowance (const PvStore *store)
+{
+  return PV_FREE_CATALOG_BYTES + pv_store_get_size (store) * PV_MAX_EXPANSION;
+}
+
+static GBytes *
+read_block (PvStore *store, guint64 offset, PvBlockKind kind, guint64 *allowance)
+{
+  GBytes *bytes = *allowance > 0 ? pv_store_read (store, offset, kind) : NULL;
+
+  if (bytes != NULL)
+    *allowance -= MIN (g_bytes_get_size (bytes), *allowance);
+  return bytes;
+}
+
+static void
+unpack_chunks (PvUnpacker *in, guint32 n_tracks, guint64 *allowance, PvChunkFunc func,
+               gpointer data)
+{
+  for (guint32 left = pv_unpack_at_most (in, n_tracks); left > 0 && !in->failed; left--)
+    {
+      guint32 track = pv_unpack_at_most (in, n_tracks - 1);
+
+      for (guint64 n_chunks = pv_unpack_unsigned (in); n_chunks > 0 && !in->failed; n_chunks--)
+        {
+          PvChunk chunk = pv_chunk_unpack (in);
+
+          in->failed |= *allowance < sizeof chunk;
+          if (in->failed)
+            return;
+          *allowance -= sizeof chunk;
+          func (track, &chunk, data);
+        }
+    }
+}
+
 /* A chunk takes the place of the roots whose events it covers. */
 static void
-add_root (GArray *roots, const PvChunk *chunk)
+add_root (guint32 track, const PvChunk *chunk, gpointer all_roots)
 {
+  GArray *roots = g_ptr_array_index ((GPtrArray *) all_roots, track);
+
   while (roots->len > 0
          && !pv_chunk_follows (chunk, &g_array_index (roots, PvChunk, roots->len - 1)))
     g_array_set_size (roots, roots->len - 1);
@@ -60,36 +99,33 @@ add_root (GArray *roots, const PvChunk *chunk)
 }
 
 gboolean
-pv_journal_apply (PvStore *store, guint64 offset, PvBlockKind kind, PvCatalog *catalog,
-                  GPtrArray *roots)
+pv_journal_apply (PvStore *store, guint64 offset, PvBlockKind kind, guint64 *allowance,
+                  PvCatalog *catalog, GPtrArray *roots)
 {
-  g_autoptr (GBytes) bytes = pv_store_read (store, offset, kind);
+  g_autoptr (GBytes) bytes = read_block (store, offset, kind, allowance);
   const PvTable *tracks = &catalog->tables[PV_TABLE_TRACKS];
   PvUnpacker in;
 
   if (bytes == NULL)
     return FALSE;
   in = pv_unpacker_for_bytes (bytes);
-  pv_catalog_unpack_changes (catalog, &in);
-  if (tracks->length > PV_MAX_TRACKS)
-    {
-      pv_table_set_length (&catalog->tables[PV_TABLE_TRACKS], PV_MAX_TRACKS);
-      in.failed = TRUE;
-    }
+  pv_catalog_unpack_changes (catalog, &in, allowance);
   while (roots->len < tracks->length)
     g_ptr_array_add (roots, g_array_new (FALSE, FALSE, sizeof (PvChunk)));
-
-  for (guint32 left = pv_unpack_at_most (&in, tracks->length); left > 0 && !in.failed; left--)
-    {
-      guint32 track = pv_unpack_at_most (&in, tracks->length - 1);
-
-      for (guint64 n_chunks = pv_unpack_unsigned (&in); n_chunks > 0 && !in.failed; n_chunks--)
-        {
-          PvChunk chunk = pv_chunk_unpack (&in);
-
-          if (!in.failed)
-            add_root (roots->pdata[track], &chunk);
-        }
-    }
+  unpack_chunks (&in, tracks->length, allowance, add_root, roots);
   return !in.failed;
+}
+
+void
+pv_journal_list_chunks (PvStore *store, guint64 offset, guint64 *allowance, PvChunkFunc func,
+                        gpointer data)
+{
+  g_autoptr (GBytes) bytes = read_block (store, offset, PV_BLOCK_CATALOG, allowance);
+  PvUnpacker in;
+
+  if (bytes == NULL)
+    return;
+  in = pv_unpacker_for_bytes (bytes);
+  pv_catalog_skip_changes (&in);
+  unpack_chunks (&in, PV_MAX_TRACKS, allowance, func, data);
 }

@@ -24,6 +24,14 @@ void pv_journal_append_all (PvStore *store, PvCatalog *catalog, const GPtrArray 
 /* The same as the index, and then the trailer. */
 void pv_journal_close (PvStore *store, PvCatalog *catalog, const GPtrArray *roots);
 
-/* Applies the block to CATALOG and ROOTS. FALSE when it is damaged. */
-gboolean pv_journal_apply (PvStore *store, guint64 offset, PvBlockKind kind, PvCatalog *catalog,
-                           GPtrArray *roots);
+/* The bytes that reading all of a file's catalog blocks may decompress and fill. */
+guint64 pv_journal_get_allowance (const PvStore *store);
+/* Applies the block to CATALOG and ROOTS, at the cost of *ALLOWANCE. FALSE when it is damaged. */
+gboolean pv_journal_apply (PvStore *store, guint64 offset, PvBlockKind kind, guint64 *allowance,
+                           PvCatalog *catalog, GPtrArray *roots);
+
+typedef void (*PvChunkFunc) (guint32 track, const PvChunk *chunk, gpointer data);
+
+/* Calls FUNC for each chunk that the catalog block describes. */
+void pv_journal_list_chunks (PvStore *store, guint64 offset, guint64 *allowance, PvChunkFunc func,
+                             gpointer data);

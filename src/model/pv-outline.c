@@ -282,7 +282,8 @@ pv_outline_unpack (PvUnpacker *in, gboolean is_counter, PvKeyRule rule)
   guint32 n_entries = pv_unpack_at_most (in, MAX_ENTRIES);
   PvRows *self;
 
-  if (shift == 0 || (is_counter && n_rows != PV_N_COUNTER_ROWS))
+  /* Each entry takes a byte, in its row's count or as a step. */
+  if (shift == 0 || n_entries > in->end - in->at || (is_counter && n_rows != PV_N_COUNTER_ROWS))
     return NULL;
   self = pv_rows_new (n_rows, n_entries, n_entries);
   self->shift = shift;

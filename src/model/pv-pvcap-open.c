@@ -5,6 +5,7 @@
 
 #include "model/pv-error.h"
 #include "model/pv-journal.h"
+#include "model/pv-salvage.h"
 #include "model/pv-snapshot-private.h"
 
 gboolean
@@ -13,29 +14,83 @@ pv_pvcap_has_magic (const guint8 *head, gsize length)
   return length >= PV_STORE_MAGIC_SIZE && memcmp (head, PV_STORE_MAGIC, PV_STORE_MAGIC_SIZE) == 0;
 }
 
+typedef struct
+{
+  PvStore *store;
+  PvCatalog *catalog;
+  GPtrArray *roots; /* a GArray of PvChunk for each track */
+  GArray *gaps;     /* kept apart, since a catalog block replaces rows */
+  guint64 allowance;
+  guint64 damaged_offset; /* the last that the scan met, or 0 */
+} Opening;
+
+static void
+note_damage (Opening *self, guint64 offset)
+{
+  pv_store_report_damage (self->store, offset);
+  self->damaged_offset = offset;
+}
+
+static void
+add_gap (Opening *self, PvRange range)
+{
+  g_array_append_vals (self->gaps, &(PvGap){ range, 0, PV_NONE, PV_GAP_DAMAGED }, 1);
+}
+
+/* The frames of a lost block are blank rows from FIRST on, which would pass for one long frame. */
+static void
+mark_lost_frames (Opening *self, guint32 first)
+{
+  const PvTable *starts = &self->catalog->tables[PV_TABLE_FRAME_STARTS];
+  guint32 end = first;
+
+  while (end < starts->length && *pv_table_row (starts, gint64, end) == 0)
+    end++;
+  if (end > first && first > 0)
+    add_gap (self, (PvRange){ *pv_table_row (starts, gint64, first - 1),
+                              end < starts->length
+                                  ? *pv_table_row (starts, gint64, end)
+                                  : pv_catalog_get_extent (self->catalog)->last_frame_end_ns });
+}
+
 static gboolean
-scan (PvStore *store, guint64 offset, PvCatalog *catalog, GPtrArray *roots, PvProgressFunc progress,
-      gpointer data, GCancellable *cancellable, GError **error)
+apply (Opening *self, guint64 offset, PvBlockKind kind)
+{
+  guint32 n_frames = self->catalog->tables[PV_TABLE_FRAME_STARTS].length;
+
+  if (!pv_journal_apply (self->store, offset, kind, &self->allowance, self->catalog, self->roots))
+    return FALSE;
+  if (kind == PV_BLOCK_INDEX)
+    g_array_set_size (self->gaps, 0);
+  else if (self->damaged_offset != 0 && self->catalog->tables[PV_TABLE_EXTENT].length > 0)
+    mark_lost_frames (self, n_frames);
+  return TRUE;
+}
+
+static gboolean
+scan (Opening *self, guint64 offset, PvProgressFunc progress, gpointer data,
+      GCancellable *cancellable, GError **error)
 {
   guint64 end = offset;
   guint32 n_applied = 0;
   gboolean is_finished = FALSE;
   PvBlockKind kind;
 
-  for (guint64 expected = offset; pv_store_find_block (store, &offset, &kind, &end);
+  self->allowance = pv_journal_get_allowance (self->store);
+  for (guint64 expected = offset; pv_store_find_block (self->store, &offset, &kind, &end);
        expected = offset = end)
     {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
       if (offset != expected)
-        pv_store_report_damage (store, expected);
-      is_finished |= kind == PV_BLOCK_INDEX;
+        note_damage (self, expected);
+      is_finished |= kind == PV_BLOCK_INDEX || kind == PV_BLOCK_TRAILER;
       if (kind != PV_BLOCK_CATALOG && kind != PV_BLOCK_INDEX)
         continue;
-      if (!pv_journal_apply (store, offset, kind, catalog, roots))
-        pv_store_report_damage (store, offset);
+      if (!apply (self, offset, kind))
+        note_damage (self, offset);
       else if (n_applied++ % 256 == 0 && progress != NULL)
-        progress ((double) offset / (double) pv_store_get_size (store), data);
+        progress ((double) offset / (double) pv_store_get_size (self->store), data);
     }
 
   if (n_applied == 0)
@@ -44,10 +99,40 @@ scan (PvStore *store, guint64 offset, PvCatalog *catalog, GPtrArray *roots, PvPr
                            _ ("The capture is cut off or damaged before its first data"));
       return FALSE;
     }
-  pv_table_set_length (&catalog->tables[PV_TABLE_IRREGULARITIES], PV_N_IRREGULARITIES);
+  pv_table_set_length (&self->catalog->tables[PV_TABLE_IRREGULARITIES], PV_N_IRREGULARITIES);
   if (!is_finished)
-    pv_catalog_count_irregular (catalog, PV_IRREGULAR_CUT_OFF, 1);
+    pv_catalog_count_irregular (self->catalog, PV_IRREGULAR_CUT_OFF, 1);
   return TRUE;
+}
+
+/* The roots that a lost catalog block listed show as events missing between the others. */
+static void
+fill_holes (const Opening *self, PvSnapshot *snapshot, guint32 track)
+{
+  PvChunkReader reader = pv_snapshot_get_reader (snapshot, track);
+  g_autoptr (GArray) roots = g_array_new (FALSE, FALSE, sizeof (PvChunk));
+  const PvChunk *previous = NULL;
+
+  for (guint32 i = 0; i < reader.state->n_roots; i++)
+    {
+      const PvChunk *root = &reader.state->roots[i];
+
+      if (root->first_event > (previous != NULL ? previous->first_event + previous->n_events : 0))
+        {
+          PvChunk leaf =
+              pv_salvage_root (&reader, previous, root, pv_snapshot_get_range (snapshot).start_ns,
+                               self->damaged_offset);
+
+          if (leaf.body == self->damaged_offset)
+            pv_damage_add_loss (pv_store_get_damage (self->store), track, &leaf);
+          g_array_append_val (roots, leaf);
+        }
+      g_array_append_vals (roots, root, 1);
+      previous = root;
+    }
+  snapshot->tracks->pdata[track] =
+      pv_track_state_new ((const PvChunk *) (gconstpointer) roots->data, roots->len, NULL, NULL, 0);
+  pv_track_state_unref (reader.state);
 }
 
 /* The spans that a track leaves open are in its last leaf. */
@@ -72,8 +157,9 @@ read_open_spans (PvSnapshot *snapshot, guint32 track)
 }
 
 static PvSnapshot *
-assemble (PvStore *store, PvCatalog *catalog, const GPtrArray *roots)
+assemble (Opening *self)
 {
+  PvCatalog *catalog = self->catalog;
   const PvTable *descriptions = &catalog->tables[PV_TABLE_TRACKS];
   GPtrArray *tracks = g_ptr_array_new_with_free_func (pv_track_state_unref);
   PvSnapshot *snapshot;
@@ -81,13 +167,19 @@ assemble (PvStore *store, PvCatalog *catalog, const GPtrArray *roots)
 
   for (guint32 track = 0; track < descriptions->length; track++)
     {
-      const GArray *chunks = roots->pdata[track];
-      gboolean is_known = pv_table_row (descriptions, PvTrack, track)->kind < PV_N_TRACK_KINDS;
+      const GArray *chunks = self->roots->pdata[track];
+      PvTrackKind kind = pv_table_row (descriptions, PvTrack, track)->kind;
+      gboolean is_known = kind < PV_N_TRACK_KINDS;
 
+      if (kind == PV_LOST_TRACK_KIND && chunks->len > 0)
+        add_gap (self, (PvRange){ g_array_index (chunks, PvChunk, 0).range.start_ns,
+                                  g_array_index (chunks, PvChunk, chunks->len - 1).range.end_ns });
       g_ptr_array_add (tracks, pv_track_state_new ((const PvChunk *) (gconstpointer) chunks->data,
                                                    is_known ? chunks->len : 0, NULL, NULL, 0));
     }
 
+  for (guint i = 0; i < self->gaps->len; i++)
+    pv_table_append (&catalog->tables[PV_TABLE_GAPS], &g_array_index (self->gaps, PvGap, i));
   pv_catalog_mend (catalog);
   range = &((PvExtent *) pv_table_edit (&catalog->tables[PV_TABLE_EXTENT], 0))->range;
   for (guint32 track = 0; track < tracks->len; track++)
@@ -99,7 +191,9 @@ assemble (PvStore *store, PvCatalog *catalog, const GPtrArray *roots)
                             MAX (range->end_ns, state->size.range.end_ns) };
     }
 
-  snapshot = pv_snapshot_new (store, pv_catalog_share (catalog), tracks);
+  snapshot = pv_snapshot_new (self->store, pv_catalog_share (catalog), tracks);
+  for (guint32 track = 0; track < tracks->len && self->damaged_offset != 0; track++)
+    fill_holes (self, snapshot, track);
   for (guint32 track = 0; track < tracks->len; track++)
     read_open_spans (snapshot, track);
   return snapshot;
@@ -112,14 +206,17 @@ pv_pvcap_open (int fd, PvProgressFunc progress, gpointer data, GCancellable *can
   g_autoptr (PvStore) store = pv_store_open (fd, error);
   g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   g_auto (PvCatalog) catalog;
+  g_autoptr (GArray) gaps = g_array_new (FALSE, FALSE, sizeof (PvGap));
+  Opening opening = { .store = store, .catalog = &catalog, .roots = roots, .gaps = gaps };
   guint64 first_block;
 
   pv_catalog_init (&catalog);
   if (store == NULL)
     return NULL;
   first_block = pv_store_load_let_go (store);
-  if (!pv_journal_apply (store, pv_store_find_index (store), PV_BLOCK_INDEX, &catalog, roots)
-      && !scan (store, first_block, &catalog, roots, progress, data, cancellable, error))
+  opening.allowance = pv_journal_get_allowance (store);
+  if (!apply (&opening, pv_store_find_index (store), PV_BLOCK_INDEX)
+      && !scan (&opening, first_block, progress, data, cancellable, error))
     return NULL;
-  return assemble (store, &catalog, roots);
+  return assemble (&opening);
 }

@@ -41,6 +41,15 @@ is_on_disk (const Search *search, guint64 offset)
          && !pv_store_is_let_go (search->reader.store, offset);
 }
 
+/* What a damaged group of an opened file held is found again. */
+static gboolean
+has_body_on_disk (const Search *search, const PvChunk *chunk)
+{
+  if (chunk->level > 0 && pv_store_was_opened (search->reader.store))
+    return search->fetch == PV_FETCH_CACHED;
+  return is_on_disk (search, chunk->body);
+}
+
 static gboolean
 collect_outline (Search *search, const PvChunk *chunk)
 {
@@ -64,7 +73,7 @@ collect_chunk (Search *search, const PvChunk *chunk)
     return TRUE;
   if (pv_chunk_is_let_go (&search->reader, chunk))
     return collect_outline (search, chunk) || !is_on_disk (search, chunk->outline);
-  if (!is_on_disk (search, chunk->body))
+  if (!has_body_on_disk (search, chunk))
     return TRUE;
 
   /* A coarse picture of all of it is better than a fine one with holes. */

@@ -269,12 +269,7 @@ pv_snapshot_new_with_frames (PvSnapshot *self, const gint64 *bounds_ns, guint32 
 const PvGap *
 pv_snapshot_get_gaps (const PvSnapshot *self, guint32 *n_gaps)
 {
-  g_autoptr (PvLetGo) let_go = pv_store_ref_let_go (self->store);
-  const PvGap *recorded = get_rows (self, PV_TABLE_GAPS, n_gaps);
-
-  if (let_go == NULL)
-    return recorded;
-  return pv_gap_list_join (self->gaps, recorded, n_gaps, let_go, pv_snapshot_get_range (self));
+  return pv_gap_list_join (self->gaps, &self->catalog, self->store, n_gaps);
 }
 
 gboolean

@@ -67,7 +67,8 @@ PvSnapshot *pv_snapshot_new_with_frames (PvSnapshot *self, const gint64 *bounds_
                                          guint32 n_bounds, guint32 thread, const char *marker);
 
 /* The gaps of kind PV_GAP_LET_GO are for all threads, and as they are now: while the snapshot of a
- * live capture is held, a later call may give longer ones. */
+ * live capture is held, a later call may give longer ones. Those of kind PV_GAP_DAMAGED are
+ * the ones that reading has found so far. */
 const PvGap *pv_snapshot_get_gaps (const PvSnapshot *self, guint32 *n_gaps);
 /* Whether such a gap overlaps RANGE, so that a walk of it may miss spans. */
 gboolean pv_snapshot_has_let_go (const PvSnapshot *self, PvRange range);
@@ -81,6 +82,13 @@ const PvSystemId *pv_snapshot_get_system_ids (const PvSnapshot *self, guint32 *n
 const PvProperty *pv_snapshot_get_properties (const PvSnapshot *self, guint32 *n_properties);
 /* NULL when it is not set. */
 const char *pv_snapshot_get_property (const PvSnapshot *self, const char *key);
+
+/* Checks every block of an opened file that RANGE touches, so that its damage is known. */
+void pv_snapshot_find_damage (PvSnapshot *self, PvRange range, GCancellable *cancellable);
+/* A source that is dispatched soon after any thread finds more damage in the capture. */
+GSource *pv_snapshot_create_damage_source (PvSnapshot *self);
+/* An equal snapshot, for those who keep their results until the snapshot is another. */
+PvSnapshot *pv_snapshot_renew (PvSnapshot *self);
 
 /* Events known to be lost: the sum over the gaps. */
 guint64 pv_snapshot_count_dropped (const PvSnapshot *self);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/pv-disk-file.h"
+#include "model/pv-salvage.h"
 #include "model/pv-store.h"
 
 struct PvStore
@@ -9,8 +10,10 @@ struct PvStore
   guint64 id;
   PvDiskFile file;
   atomic_bool is_growing;
-  GMutex damage_lock;
-  GHashTable *damaged_offsets;
+  gboolean was_opened;
+  PvDamage *damage;
+  GMutex salvage_lock;
+  PvSalvage *salvage;      /* made on first use */
   _Atomic guint64 horizon; /* that of let_go, so that newer blocks need no lock */
   GMutex let_go_lock;
   PvLetGo *let_go;

@@ -9,6 +9,7 @@
 #include "model/pv-budgets.h"
 #include "model/pv-cache.h"
 #include "model/pv-error.h"
+#include "model/pv-spool.h"
 
 #define MAJOR_VERSION 1
 #define MINOR_VERSION 2
@@ -16,7 +17,9 @@
 #define RECENT_BYTES (8 << 20)
 #define NOISE_STRIDE 32
 #define NOISE_HASH_BITS 11
-#define SEARCH_WINDOW 65536
+#define SEARCH_WINDOW 4096
+#define FREE_BLOCK_BYTES (16 << 20)
+#define MAX_GROUP_BYTES (64 << 10)
 
 /* As on disk: little-endian. */
 typedef struct
@@ -80,7 +83,7 @@ allocate (void)
   PvStore *self = g_atomic_rc_box_new0 (PvStore);
 
   self->id = ++last_id;
-  self->damaged_offsets = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  self->damage = pv_damage_new ();
   self->held_tracks = g_hash_table_new (NULL, NULL);
   return self;
 }
@@ -99,10 +102,16 @@ start_file (PvStore *self)
 PvStore *
 pv_store_new_spool (void)
 {
+  return pv_store_new_on_spool (pv_spool_open_nameless ());
+}
+
+PvStore *
+pv_store_new_on_spool (int fd)
+{
   PvStore *self = allocate ();
   Pointer anchor = make_pointer (PV_BLOCK_ANCHOR, 0);
 
-  pv_disk_file_init_spool (&self->file);
+  pv_disk_file_init_on_spool (&self->file, fd);
   start_file (self);
   pv_disk_file_append (&self->file, &anchor, sizeof anchor);
   return self;
@@ -124,6 +133,7 @@ pv_store_open (int fd, GError **error)
   g_autoptr (PvStore) self = allocate ();
   FileHeader header;
 
+  self->was_opened = TRUE;
   pv_disk_file_init_for_reading (&self->file, fd);
   if (!pv_disk_file_read (&self->file, 0, &header, sizeof header)
       || memcmp (header.magic, PV_STORE_MAGIC, sizeof header.magic) != 0)
@@ -152,8 +162,9 @@ clear_store (gpointer data)
 
   pv_cache_forget_store (self->id);
   pv_disk_file_clear (&self->file);
-  g_hash_table_unref (self->damaged_offsets);
-  g_mutex_clear (&self->damage_lock);
+  pv_damage_free (self->damage);
+  g_clear_pointer (&self->salvage, pv_salvage_free);
+  g_mutex_clear (&self->salvage_lock);
   g_clear_pointer (&self->let_go, pv_let_go_unref);
   g_mutex_clear (&self->let_go_lock);
   g_rw_lock_clear (&self->trim_lock);
@@ -342,6 +353,18 @@ pv_store_measure_block (PvStore *self, guint64 offset)
   return read_header (self, offset, &kind, &size) ? sizeof (BlockHeader) + size : 1;
 }
 
+/* A few bytes of zstd can claim gigabytes. */
+static guint64
+get_content_limit (PvBlockKind kind, guint32 stored_size)
+{
+  guint64 free_bytes =
+      kind == PV_BLOCK_CATALOG || kind == PV_BLOCK_INDEX ? PV_FREE_CATALOG_BYTES : FREE_BLOCK_BYTES;
+
+  if (kind == PV_BLOCK_GROUP)
+    return MAX_GROUP_BYTES;
+  return MIN (free_bytes + (guint64) stored_size * PV_MAX_EXPANSION, PV_MAX_BLOCK_BYTES);
+}
+
 GBytes *
 pv_store_read (PvStore *self, guint64 offset, PvBlockKind kind)
 {
@@ -354,7 +377,7 @@ pv_store_read (PvStore *self, guint64 offset, PvBlockKind kind)
   if (block == NULL || found_kind != kind)
     return NULL;
   length = ZSTD_getFrameContentSize (block + 1, size);
-  if (length > PV_MAX_BLOCK_BYTES || (content = g_try_malloc (length + 1)) == NULL)
+  if (length > get_content_limit (kind, size) || (content = g_try_malloc (length + 1)) == NULL)
     return NULL;
 
   if (g_private_get (&decompressor) == NULL)
@@ -440,32 +463,32 @@ pv_store_is_recent (const PvStore *self, guint64 offset)
   return self->is_growing && offset + RECENT_BYTES > self->file.size;
 }
 
+gboolean
+pv_store_was_opened (const PvStore *self)
+{
+  return self->was_opened;
+}
+
+PvDamage *
+pv_store_get_damage (const PvStore *self)
+{
+  return self->damage;
+}
+
 void
 pv_store_report_damage (PvStore *self, guint64 offset)
 {
-  g_mutex_lock (&self->damage_lock);
-  g_hash_table_add (self->damaged_offsets, g_memdup2 (&offset, sizeof offset));
-  g_mutex_unlock (&self->damage_lock);
+  pv_damage_add_block (self->damage, offset);
 }
 
 gboolean
 pv_store_is_damaged (PvStore *self, guint64 offset)
 {
-  gboolean is_damaged;
-
-  g_mutex_lock (&self->damage_lock);
-  is_damaged = g_hash_table_contains (self->damaged_offsets, &offset);
-  g_mutex_unlock (&self->damage_lock);
-  return is_damaged;
+  return pv_damage_has_block (self->damage, offset);
 }
 
 guint32
 pv_store_count_damage (PvStore *self)
 {
-  guint32 count;
-
-  g_mutex_lock (&self->damage_lock);
-  count = g_hash_table_size (self->damaged_offsets);
-  g_mutex_unlock (&self->damage_lock);
-  return count;
+  return pv_damage_count_blocks (self->damage);
 }

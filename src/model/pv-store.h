@@ -4,12 +4,18 @@
 
 #include <gio/gio.h>
 
+#include "model/pv-damage.h"
 #include "model/pv-let-go.h"
 
 #define PV_STORE_MAGIC "\x89PVCAP\r\n"
 #define PV_STORE_MAGIC_SIZE 8
 #define PV_STORE_HEADER_SIZE 16
 #define PV_MAX_BLOCK_BYTES (1U << 30)
+/* Beyond a fixed amount, what is read may be this many times its size in the file. */
+#define PV_MAX_EXPANSION 1024
+#define PV_FREE_CATALOG_BYTES (64 << 20)
+/* From this size in memory, a block is worth checking for a second chunk that claims it. */
+#define PV_COSTLY_BLOCK_BYTES 16384
 /* In a saved capture, the offset of a block that had been let go. */
 #define PV_OFFSET_LET_GO 1
 
@@ -30,6 +36,8 @@ typedef struct PvStore PvStore;
 
 /* A nameless file. Blocks that cannot be written, to this or any store, stay in memory. */
 PvStore *pv_store_new_spool (void);
+/* The same in FD, an empty file, which it takes over. */
+PvStore *pv_store_new_on_spool (int fd);
 /* A temporary file beside PATH, which is removed again unless it is put in place. */
 PvStore *pv_store_new_for_path (const char *path, GError **error);
 /* For reading. Takes FD over. */
@@ -67,6 +75,9 @@ gboolean pv_store_find_block (PvStore *self, guint64 *offset, PvBlockKind *kind,
 /* Whether we have just written the block, so that reading it will not wait for the disk. */
 gboolean pv_store_is_recent (const PvStore *self, guint64 offset);
 
+/* Whether the file comes from outside, and not from a builder of this process. */
+gboolean pv_store_was_opened (const PvStore *self);
+PvDamage *pv_store_get_damage (const PvStore *self);
 void pv_store_report_damage (PvStore *self, guint64 offset);
 gboolean pv_store_is_damaged (PvStore *self, guint64 offset);
 guint32 pv_store_count_damage (PvStore *self);
