@@ -4,6 +4,7 @@
 
 #include "analysis/pv-overall-verdict.h"
 #include "model/pv-error.h"
+#include "model/pv-read-faults.h"
 
 struct PvComparison
 {
@@ -232,6 +233,9 @@ pv_comparison_new (const PvCompareRun *before, guint n_before, const PvCompareRu
       compare_paths (self, runs, options, cancellable);
       describe_runs (runs, &self->summary);
     }
+  for (guint i = 0; i < n_runs; i++)
+    if (!pv_snapshot_check_reads (all[i].snapshot, error))
+      return NULL;
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
 }
 

@@ -7,6 +7,7 @@
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
 #include "model/pv-budgets.h"
+#include "model/pv-io-setup.h"
 
 #define LEAST_MEMORY_BUDGET (64 * PV_MIB)
 
@@ -124,6 +125,7 @@ main (int argc, char **argv)
   PvExitStatus status;
 
   pv_budgets_tune_allocator ();
+  pv_io_setup ();
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, PV_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

@@ -52,7 +52,8 @@ run (const char *const *operands, GError **error)
   options.n_threads = scope->n_threads;
   written = pv_export (snapshot, output_path, &options, error);
   pv_console_clear_progress ();
-  pv_console_warn_of_notices (snapshot);
+  if (written)
+    pv_console_warn_of_notices (snapshot);
   return written ? PV_EXIT_DONE : PV_EXIT_FAILED;
 }
 

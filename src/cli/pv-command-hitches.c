@@ -5,6 +5,7 @@
 #include "cli/pv-command.h"
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
+#include "model/pv-read-faults.h"
 
 #define N_STEPS 4
 
@@ -77,6 +78,8 @@ run (const char *const *operands, GError **error)
     return PV_EXIT_FAILED;
 
   hitches = find_hitches (snapshot, scope, budget_ns);
+  if (!pv_snapshot_check_reads (snapshot, error))
+    return PV_EXIT_FAILED;
   pv_console_warn_of_notices (snapshot);
   if (hitches->n_frames == 0)
     {

@@ -4,6 +4,8 @@
 #include "cli/pv-command.h"
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
+#include "model/pv-disk-file.h"
+#include "model/pv-read-faults.h"
 #include "timeline/pv-render.h"
 
 #define DEFAULT_WIDTH 1600
@@ -70,8 +72,8 @@ parse_size (PvRenderOptions *options, GError **error)
 static gboolean
 write_picture (GBytes *picture, GError **error)
 {
-  return g_file_set_contents (output_path, g_bytes_get_data (picture, NULL),
-                              (gssize) g_bytes_get_size (picture), error);
+  return pv_disk_file_set_contents (output_path, g_bytes_get_data (picture, NULL),
+                                    g_bytes_get_size (picture), error);
 }
 
 static PvExitStatus
@@ -92,8 +94,10 @@ run (const char *const *operands, GError **error)
   options.threads = scope->threads;
   options.n_threads = scope->n_threads;
   picture = pv_render (snapshot, &options, error);
+  if (picture == NULL || !pv_snapshot_check_reads (snapshot, error))
+    return PV_EXIT_FAILED;
   pv_console_warn_of_notices (snapshot);
-  return picture != NULL && write_picture (picture, error) ? PV_EXIT_DONE : PV_EXIT_FAILED;
+  return write_picture (picture, error) ? PV_EXIT_DONE : PV_EXIT_FAILED;
 }
 
 static void

@@ -4,6 +4,7 @@
 #include "cli/pv-command.h"
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
+#include "model/pv-read-faults.h"
 
 static PvInputOptions input;
 static char *format_name;
@@ -43,6 +44,8 @@ run (const char *const *operands, GError **error)
     return PV_EXIT_FAILED;
 
   report = pv_stats_report (snapshot, scope, format, NULL);
+  if (!pv_snapshot_check_reads (snapshot, error))
+    return PV_EXIT_FAILED;
   /* Only now: damage in a file shows when it is read. */
   pv_console_warn_of_notices (snapshot);
   if (format == PV_REPORT_CSV)

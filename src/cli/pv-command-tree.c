@@ -4,6 +4,7 @@
 #include "cli/pv-command.h"
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
+#include "model/pv-read-faults.h"
 
 static PvInputOptions input;
 static char *format_name;
@@ -61,6 +62,8 @@ run (const char *const *operands, GError **error)
 
   tree = pv_call_tree_new (snapshot, scope, mode, NULL);
   report = pv_tree_report (tree, limits, format);
+  if (!pv_snapshot_check_reads (snapshot, error))
+    return PV_EXIT_FAILED;
   pv_console_warn_of_notices (snapshot);
   return pv_console_write (report, error) ? PV_EXIT_DONE : PV_EXIT_FAILED;
 }

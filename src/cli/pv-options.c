@@ -7,6 +7,7 @@
 #include "analysis/pv-sums.h"
 #include "cli/pv-console.h"
 #include "formats/pv-import.h"
+#include "model/pv-read-faults.h"
 
 #define MAX_TICK_RATE 1e15
 #define MAX_SIZE_BYTES 0x1p60
@@ -102,6 +103,8 @@ pv_input_options_load (const PvInputOptions *self, const char *const *paths, PvS
     return NULL;
   snapshot = import (self, paths, error);
   if (snapshot == NULL)
+    return NULL;
+  if (!pv_snapshot_check_reads (snapshot, error))
     return NULL;
   *scope = pv_scope_resolve (snapshot, &request, error);
   return *scope != NULL ? g_steal_pointer (&snapshot) : NULL;

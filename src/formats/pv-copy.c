@@ -1,6 +1,7 @@
 #include "formats/pv-copy.h"
 
 #include "formats/pv-copy-tracks.h"
+#include "model/pv-read-faults.h"
 
 static guint32 *
 new_id_map (guint32 length)
@@ -262,5 +263,8 @@ pv_copy_finish (PvCopy *self, GError **error)
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
       || !pv_builder_check (self->builder, error))
     return NULL;
+  for (guint i = 0; i < self->n_sources; i++)
+    if (!pv_snapshot_check_reads (self->sources[i].snapshot, error))
+      return NULL;
   return g_steal_pointer (&snapshot);
 }

@@ -5,6 +5,7 @@
 #include "formats/pv-crop.h"
 #include "formats/pv-folded-exporter.h"
 #include "formats/pv-trace-exporter.h"
+#include "model/pv-read-faults.h"
 
 typedef struct
 {
@@ -88,16 +89,11 @@ count_damage (const PvSnapshot *snapshot)
   return pv_snapshot_count_irregular (snapshot, PV_IRREGULAR_DAMAGED_BLOCK);
 }
 
-/* The user has not seen this loss, and the file that we would replace may still have the data. */
 static gboolean
 check_damage (const PvSnapshot *snapshot, guint64 known_damage, const char *path, GError **error)
 {
-  if (count_damage (snapshot) == known_damage || !g_file_test (path, G_FILE_TEST_EXISTS))
-    return TRUE;
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                       _ ("Part of the capture can no longer be read from its file. Export to a "
-                          "new file to keep the rest"));
-  return FALSE;
+  return pv_snapshot_check_copied (snapshot, known_damage, g_file_test (path, G_FILE_TEST_EXISTS),
+                                   error);
 }
 
 static gboolean

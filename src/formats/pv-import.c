@@ -11,6 +11,8 @@
 #include "formats/pv-input.h"
 #include "formats/pv-merge.h"
 #include "model/pv-error.h"
+#include "model/pv-read-faults.h"
+#include "model/pv-spool.h"
 
 #define BUFFER_BYTES (2 * PV_DETECT_BYTES)
 /* Up to here, a decoder gains nothing by reading the file itself. */
@@ -75,10 +77,16 @@ copy_input (Import *self, int fd, GError **error)
   g_autoptr (GOutputStream) out = g_unix_output_stream_new (fd, FALSE);
 
   while (self->length > 0)
-    if (!g_output_stream_write_all (out, self->buffer, self->length, NULL,
-                                    self->options->cancellable, error)
-        || !advance (self, error))
-      return FALSE;
+    {
+      if (!g_output_stream_write_all (out, self->buffer, self->length, NULL,
+                                      self->options->cancellable, error))
+        {
+          g_prefix_error (error, "%s: ", _ ("Cannot copy the capture to the cache folder"));
+          return FALSE;
+        }
+      if (!advance (self, error))
+        return FALSE;
+    }
   return TRUE;
 }
 
@@ -86,13 +94,16 @@ copy_input (Import *self, int fd, GError **error)
 static PvSnapshot *
 spool_pvcap (Import *self, GError **error)
 {
-  g_autofree char *path = NULL;
-  int fd = g_file_open_tmp ("profviewer-XXXXXX", &path, error);
+  int fd = pv_spool_open_nameless ();
 
   if (fd < 0)
-    return NULL;
+    {
+      int code = errno;
 
-  g_unlink (path);
+      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s",
+                   _ ("Cannot copy the capture to the cache folder"), g_strerror (code));
+      return NULL;
+    }
   if (!copy_input (self, fd, error))
     {
       g_close (fd, NULL);
@@ -196,15 +207,14 @@ detect_format (const Import *self, GError **error)
 }
 
 static PvSnapshot *
-import_path (const char *path, const PvImportOptions *options, GError **error)
+import_input (PvInput *input, const PvImportOptions *options, GError **error)
 {
-  g_autoptr (PvInput) input = pv_input_open (path, options->cancellable, error);
   g_autofree guint8 *buffer = g_malloc (BUFFER_BYTES);
   g_autoptr (PvBuilder) builder = NULL;
   Import self = { .options = options, .input = input, .buffer = buffer };
   const PvFormat *format;
 
-  if (input == NULL || !read_next (&self, error))
+  if (!read_next (&self, error))
     return NULL;
   if (pv_pvcap_has_magic (buffer, self.length))
     return open_pvcap (&self, error);
@@ -213,6 +223,27 @@ import_path (const char *path, const PvImportOptions *options, GError **error)
 
   builder = pv_builder_new ();
   return decode (&self, format, builder, error) ? pv_builder_finish (builder) : NULL;
+}
+
+static PvSnapshot *
+import_path (const char *path, const PvImportOptions *options, GError **error)
+{
+  g_autoptr (PvInput) input = pv_input_open (path, options->cancellable, error);
+  g_autoptr (PvSnapshot) snapshot = NULL;
+  g_autoptr (GError) failure = NULL;
+
+  if (input == NULL)
+    return NULL;
+  snapshot = import_input (input, options, &failure);
+  /* A change explains whatever else went wrong. */
+  if (!g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+      && !pv_input_check_unchanged (input, error))
+    return NULL;
+  if (snapshot == NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  else if (pv_snapshot_check_reads (snapshot, error))
+    return g_steal_pointer (&snapshot);
+  return NULL;
 }
 
 static PvSnapshot *

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "model/pv-error.h"
+#include "model/pv-read-guard.h"
 
 #define BUFFER_BYTES (64 << 10)
 #define GZIP_MAGIC "\x1F\x8B"
@@ -19,6 +20,7 @@ struct PvInput
   GBufferedInputStream *stream;
   GCancellable *cancellable;
   goffset size; /* 0 unless it is a regular file that is read from its start */
+  PvReadGuard guard;
   GConverter *gzip;
   gboolean has_ended;
   gboolean is_cut_off;
@@ -87,6 +89,8 @@ pv_input_open (const char *path, GCancellable *cancellable, GError **error)
   self->cancellable = cancellable;
   if (fstat (fd, &status) == 0 && S_ISREG (status.st_mode) && lseek (fd, 0, SEEK_CUR) == 0)
     self->size = status.st_size;
+  if (self->size > 0)
+    pv_read_guard_init (&self->guard, fd);
 
   if (!peek_gzip_magic (self, &is_gzip, error))
     return NULL;
@@ -100,6 +104,7 @@ pv_input_free (PvInput *self)
 {
   g_object_unref (self->stream);
   g_clear_object (&self->gzip);
+  pv_read_guard_clear (&self->guard);
   g_free (self);
 }
 
@@ -188,6 +193,13 @@ pv_input_pass (PvInput *self, gsize size, goffset *offset)
     return 0;
   size = MIN (size, (guint64) (self->size - *offset));
   return lseek (self->fd, (goffset) size, SEEK_CUR) < 0 ? 0 : size;
+}
+
+gboolean
+pv_input_check_unchanged (PvInput *self, GError **error)
+{
+  pv_read_guard_look (&self->guard, self->fd);
+  return pv_read_guard_check (&self->guard, error);
 }
 
 double

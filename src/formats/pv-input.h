@@ -18,6 +18,9 @@ gssize pv_input_read (PvInput *self, guint8 *buffer, gsize size, GError **error)
  * Returns their number and OFFSET. It is 0 if pv_input_read() has to give the next bytes. */
 gsize pv_input_pass (PvInput *self, gsize size, goffset *offset);
 
+/* Whether the bytes so far are all from one version of the file, which may have grown. */
+gboolean pv_input_check_unchanged (PvInput *self, GError **error);
+
 /* How much has been read, from 0 to 1; negative when the length is unknown. */
 double pv_input_get_fraction (const PvInput *self);
 /* Whether the compressed data stopped before its end. */

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "model/pv-spool.h"
@@ -40,50 +40,37 @@ pv_disk_file_init_for_path (PvDiskFile *self, const char *path, GError **error)
 {
   /* Replace what a link points to, not the link. */
   g_autofree char *target = realpath (path, NULL);
-  g_autofree char *temporary = NULL;
-  GStatBuf old;
-  gboolean exists;
+  int code;
 
-  self->fd = -1;
   self->path = g_strdup (target != NULL ? target : path);
-  temporary = g_strconcat (self->path, ".XXXXXX", NULL);
-  exists = g_stat (self->path, &old) == 0;
-
-  if (exists && !S_ISREG (old.st_mode))
-    fail (self, S_ISDIR (old.st_mode) ? EISDIR : ESPIPE);
-  else if (!exists || g_access (self->path, W_OK) == 0)
-    self->fd = g_mkstemp_full (temporary, O_RDWR | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
-
-  if (self->fd < 0)
-    {
-      fail (self, errno);
-      g_propagate_error (error, g_steal_pointer (&self->error));
-      return FALSE;
-    }
-  self->temporary_path = g_steal_pointer (&temporary);
-  return TRUE;
+  code = pv_destination_open (&self->destination, self->path, &self->fd);
+  if (code == 0)
+    return TRUE;
+  fail (self, code);
+  g_propagate_error (error, g_steal_pointer (&self->error));
+  return FALSE;
 }
 
 void
 pv_disk_file_init_for_reading (PvDiskFile *self, int fd)
 {
-  off_t size = lseek (fd, 0, SEEK_END);
-
   self->fd = fd;
-  self->size = self->size_on_disk = MAX (size, 0);
+  pv_read_guard_init (&self->guard, fd);
+  self->size = self->size_on_disk = self->guard.first.st_size;
 }
 
 void
 pv_disk_file_clear (PvDiskFile *self)
 {
+  if (self->error != NULL)
+    pv_disk_file_put_in_place (self);
   if (self->fd >= 0)
     close (self->fd);
-  if (self->temporary_path != NULL)
-    g_unlink (self->temporary_path);
+  pv_destination_clear (&self->destination);
+  pv_read_guard_clear (&self->guard);
   if (self->overflow != NULL)
     pv_overflow_free (self->overflow);
   g_clear_error (&self->error);
-  g_free (self->temporary_path);
   g_free (self->path);
 }
 
@@ -95,9 +82,9 @@ write_all (PvDiskFile *self, guint64 offset, const guint8 *data, gsize length)
       ssize_t written = TEMP_FAILURE_RETRY (
           pwrite (self->fd, data + done, length - done, (off_t) (offset + done)));
 
-      if (written < 0)
+      if (written <= 0)
         {
-          fail (self, errno);
+          fail (self, written < 0 ? errno : ENOSPC);
           return FALSE;
         }
       done += written;
@@ -131,7 +118,8 @@ pv_disk_file_read (PvDiskFile *self, guint64 offset, gpointer data, gsize length
   if (offset >= size || length > size - offset)
     return FALSE;
   if (offset < size_on_disk)
-    return TEMP_FAILURE_RETRY (pread (self->fd, data, length, (off_t) offset)) == (ssize_t) length;
+    return length <= size_on_disk - offset
+           && pv_read_guard_read (&self->guard, self->fd, offset, data, length);
   return pv_overflow_read (self->overflow, offset, data, length);
 }
 
@@ -174,17 +162,53 @@ pv_disk_file_get_memory_use (const PvDiskFile *self)
 void
 pv_disk_file_sync (PvDiskFile *self)
 {
-  if (self->path != NULL && fdatasync (self->fd) != 0)
+  self->is_whole = TRUE;
+  if (self->path != NULL && TEMP_FAILURE_RETRY (fdatasync (self->fd)) != 0)
     fail (self, errno);
+}
+
+static void
+give_up (PvDiskFile *self)
+{
+  g_autofree char *places = pv_destination_give_up (&self->destination, self->path, self->fd);
+  g_autoptr (GError) cause = NULL;
+
+  if (places == NULL)
+    return;
+  cause = g_steal_pointer (&self->error);
+  g_set_error (&self->error, cause->domain, cause->code, "%s. %s", cause->message, places);
 }
 
 void
 pv_disk_file_put_in_place (PvDiskFile *self)
 {
-  if (self->temporary_path == NULL || self->error != NULL)
+  int code = 0;
+
+  if (self->path == NULL)
     return;
-  if (g_rename (self->temporary_path, self->path) == 0)
-    g_clear_pointer (&self->temporary_path, g_free);
-  else
-    fail (self, errno);
+  if (self->error == NULL)
+    code = pv_destination_put_in_place (&self->destination, self->path, self->fd, self->is_whole);
+  if (code != 0)
+    fail (self, code);
+  if (self->error != NULL)
+    give_up (self);
+}
+
+gboolean
+pv_disk_file_set_contents (const char *path, gconstpointer data, gsize length, GError **error)
+{
+  PvDiskFile file = { 0 };
+  gboolean is_written = pv_disk_file_init_for_path (&file, path, error);
+
+  if (is_written)
+    {
+      write_all (&file, 0, data, length);
+      pv_disk_file_sync (&file);
+      pv_disk_file_put_in_place (&file);
+      is_written = file.error == NULL;
+      if (!is_written)
+        g_propagate_error (error, g_steal_pointer (&file.error));
+    }
+  pv_disk_file_clear (&file);
+  return is_written;
 }

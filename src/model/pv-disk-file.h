@@ -4,14 +4,18 @@
 #include <gio/gio.h>
 #include <stdatomic.h>
 
+#include "model/pv-destination.h"
 #include "model/pv-overflow.h"
+#include "model/pv-read-guard.h"
 
 typedef struct
 {
   int fd;
   char *path;
-  char *temporary_path; /* until the file is put in place */
-  GError *error;        /* the first failure */
+  PvDestination destination;
+  PvReadGuard guard;
+  gboolean is_whole;
+  GError *error; /* the first failure */
   _Atomic guint64 size;
   _Atomic guint64 size_on_disk;
   PvOverflow *_Atomic overflow; /* the bytes from size_on_disk on */
@@ -35,5 +39,11 @@ void pv_disk_file_overwrite (PvDiskFile *self, guint64 offset, gconstpointer dat
 void pv_disk_file_punch (PvDiskFile *self, guint64 start, guint64 end);
 guint64 pv_disk_file_get_memory_use (const PvDiskFile *self);
 guint64 pv_disk_file_get_disk_use (const PvDiskFile *self);
+/* Says that the file is whole, and waits until the disk has a named one. */
 void pv_disk_file_sync (PvDiskFile *self);
+/* Before the file is whole, an earlier one is only set aside. After a failure it is put back. */
 void pv_disk_file_put_in_place (PvDiskFile *self);
+
+/* Writes a whole file in one call. A file at PATH stays as it is unless this succeeds. */
+gboolean pv_disk_file_set_contents (const char *path, gconstpointer data, gsize length,
+                                    GError **error);

@@ -1,13 +1,13 @@
 #include "model/pv-pvcap.h"
 
-#include <glib/gi18n.h>
-
 #include "model/pv-chunk-writer.h"
 #include "model/pv-journal.h"
+#include "model/pv-read-faults.h"
 #include "model/pv-snapshot-private.h"
 
 typedef struct
 {
+  const char *path;
   PvStore *store;
   PvCatalog *catalog;
   PvChunkReader reader;
@@ -96,7 +96,7 @@ copy_tracks (Saver *saver, PvSnapshot *snapshot)
 {
   g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   guint32 n_tracks = pv_snapshot_get_n_tracks (snapshot);
-  guint32 known_damage = pv_store_count_damage (snapshot->store);
+  guint64 known_damage = pv_snapshot_count_irregular (snapshot, PV_IRREGULAR_DAMAGED_BLOCK);
 
   for (guint32 track = 0; track < n_tracks; track++)
     saver->n_spans += pv_snapshot_get_track_size (snapshot, track).n_spans;
@@ -109,14 +109,9 @@ copy_tracks (Saver *saver, PvSnapshot *snapshot)
         return FALSE;
     }
 
-  /* The user has not seen this loss, and the file that we would replace may still have the data. */
-  if (pv_store_count_damage (snapshot->store) > known_damage)
-    {
-      g_set_error_literal (saver->error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                           _ ("Part of the capture can no longer be read from its file. Save again "
-                              "to keep the rest"));
-      return FALSE;
-    }
+  if (!pv_snapshot_check_copied (snapshot, known_damage,
+                                 g_file_test (saver->path, G_FILE_TEST_EXISTS), saver->error))
+    return FALSE;
   pv_journal_close (saver->store, saver->catalog, roots);
   return TRUE;
 }
@@ -139,7 +134,8 @@ pv_pvcap_save (PvSnapshot *snapshot, const char *path, PvProgressFunc progress, 
 {
   g_autoptr (PvStore) store = pv_store_new_for_path (path, error);
   g_auto (PvCatalog) catalog = pv_snapshot_dup_catalog (snapshot);
-  Saver saver = { .store = store,
+  Saver saver = { .path = path,
+                  .store = store,
                   .catalog = &catalog,
                   .progress = progress,
                   .data = data,

@@ -1,6 +1,8 @@
 #include "model/pv-slab.h"
 
 #include <fcntl.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -32,12 +34,25 @@ pv_slab_grow (PvSlab *self, gsize size)
   return size <= self->room && posix_fallocate (self->file.fd, 0, (off_t) size) == 0;
 }
 
+/* Or else Btrfs would need a new block, and perhaps find none, each time that a page changes. */
+static void
+forbid_copy_on_write (int fd)
+{
+  int flags = 0;
+
+  if (ioctl (fd, FS_IOC_GETFLAGS, &flags) != 0)
+    return;
+  flags |= FS_NOCOW_FL;
+  ioctl (fd, FS_IOC_SETFLAGS, &flags);
+}
+
 static gboolean
 map_file (PvSlab *self, gsize size)
 {
   gpointer bytes = MAP_FAILED;
 
   pv_disk_file_init_spool (&self->file);
+  forbid_copy_on_write (self->file.fd);
   if (g_size_checked_mul (&self->room, size, ROOM_FACTOR) && pv_slab_grow (self, size))
     bytes = mmap (NULL, self->room, PROT_READ | PROT_WRITE, MAP_SHARED, self->file.fd, 0);
   if (bytes == MAP_FAILED)

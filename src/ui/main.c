@@ -3,6 +3,7 @@
 #include <locale.h>
 
 #include "model/pv-budgets.h"
+#include "model/pv-io-setup.h"
 #include "pv-config.h"
 #include "ui/pv-application.h"
 
@@ -20,6 +21,7 @@ main (int argc, char **argv)
   g_autoptr (PvApplication) application = NULL;
 
   pv_budgets_tune_allocator ();
+  pv_io_setup ();
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, PV_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

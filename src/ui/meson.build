@@ -3,6 +3,7 @@ ui_sources = files(
   'capture/pv-capture-view.c',
   'capture/pv-editor.c',
   'capture/pv-rate-banner.c',
+  'capture/pv-read-banner.c',
   'capture/pv-save-bar.c',
   'capture/pv-search-bar.c',
   'capture/pv-status-line.c',

@@ -2,6 +2,7 @@
 
 #include "analysis/pv-sums.h"
 #include "ui/capture/pv-rate-banner.h"
+#include "ui/capture/pv-read-banner.h"
 #include "ui/capture/pv-search-bar.h"
 #include "ui/capture/pv-status-line.h"
 #include "ui/inspector/pv-inspector.h"
@@ -47,6 +48,7 @@ pv_capture_view_new (PvDocument *document)
 
   gtk_box_prepend (GTK_BOX (self), pv_frame_strip_new (document));
   gtk_box_prepend (GTK_BOX (self), pv_rate_banner_new (document));
+  gtk_box_prepend (GTK_BOX (self), pv_read_banner_new (document));
   self->search = pv_search_bar_new (document);
   gtk_box_prepend (GTK_BOX (self), GTK_WIDGET (self->search));
   gtk_paned_set_start_child (self->columns, pv_timeline_view_new (document));

@@ -126,6 +126,7 @@ saved_cb (GObject *source, GAsyncResult *result, gpointer data)
     {
       g_clear_pointer (&self->saved, pv_snapshot_unref);
       self->saved = pv_snapshot_ref (save->snapshot);
+      g_signal_emit (self, changed_signal, 0);
       g_task_return_boolean (save->task, TRUE);
     }
   else

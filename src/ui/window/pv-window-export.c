@@ -4,6 +4,8 @@
 #include "analysis/pv-stats-report.h"
 #include "analysis/pv-units.h"
 #include "formats/pv-export.h"
+#include "model/pv-disk-file.h"
+#include "model/pv-read-faults.h"
 #include "ui/window/pv-window-private.h"
 
 typedef struct
@@ -51,7 +53,8 @@ write_report (gpointer data, PvProgress *progress, GError **error)
                                            G_CANCELLABLE (progress));
 
   return !g_cancellable_set_error_if_cancelled (G_CANCELLABLE (progress), error)
-         && g_file_set_contents (export->path, text, -1, error);
+         && pv_snapshot_check_reads (export->snapshot, error)
+         && pv_disk_file_set_contents (export->path, text, strlen (text), error);
 }
 
 static gboolean
