@@ -7,7 +7,8 @@
 #include "live/pv-source.h"
 
 #define PUBLISH_INTERVAL_US (50 * G_TIME_SPAN_MILLISECOND)
-#define FLUSH_INTERVAL_US G_TIME_SPAN_SECOND
+/* A crash loses at most a second, which includes the way from the program and the writing. */
+#define FLUSH_INTERVAL_US (750 * G_TIME_SPAN_MILLISECOND)
 #define RETRY_INTERVAL_US (50 * G_TIME_SPAN_MILLISECOND)
 #define WAITING_INTERVAL_US (200 * G_TIME_SPAN_MILLISECOND)
 #define MAX_WAITING_INTERVAL_US (3 * G_TIME_SPAN_SECOND)
@@ -190,6 +191,8 @@ pv_receiver_note_data (PvReceiver *self)
       self->silence_us = NEVER;
       if (self->options.limit_seconds > 0)
         pv_receiver_stop_within (self, self->options.limit_seconds);
+      /* From the first data on, there is a file that opens. */
+      self->flush_us = g_get_monotonic_time ();
     }
 
   self->publish_us = self->last_publish_us + PUBLISH_INTERVAL_US;
@@ -222,6 +225,14 @@ was_stopped (const PvReceiver *self)
   return self->at_limit || g_cancellable_is_cancelled (self->cancellable);
 }
 
+void
+pv_receiver_flush (PvReceiver *self)
+{
+  if (self->flush_us != NEVER)
+    pv_builder_flush (self->builder);
+  self->flush_us = NEVER;
+}
+
 gboolean
 pv_receiver_poll (PvReceiver *self)
 {
@@ -233,10 +244,7 @@ pv_receiver_poll (PvReceiver *self)
 
   now_us = g_get_monotonic_time ();
   if (now_us >= self->flush_us)
-    {
-      pv_builder_flush (self->builder);
-      self->flush_us = NEVER;
-    }
+    pv_receiver_flush (self);
 
   if (now_us >= self->publish_us)
     {

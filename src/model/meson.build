@@ -49,6 +49,7 @@ model_sources = files(
   'pv-track-writer.c',
   'pv-trim-plan.c',
   'pv-trimmer.c',
+  'pv-unsaved-run.c',
   'pv-walker.c',
 )
 

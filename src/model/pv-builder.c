@@ -208,6 +208,8 @@ pv_builder_publish (PvBuilder *self)
   snapshot = pv_snapshot_new (self->store, pv_catalog_share (&self->catalog), tracks);
   if (self->trimmer != NULL && pv_trimmer_is_due (self->trimmer, snapshot))
     pv_trimmer_trim (self->trimmer, snapshot);
+  if (self->trimmer != NULL)
+    pv_trimmer_checkpoint_if_due (self->trimmer, snapshot);
   return snapshot;
 }
 

@@ -3,6 +3,7 @@
 #include "model/pv-budgets.h"
 #include "model/pv-journal.h"
 #include "model/pv-overflow.h"
+#include "model/pv-store-private.h"
 #include "model/pv-trim-plan.h"
 
 #define MAX_HITCHES 100
@@ -13,6 +14,10 @@
 #define STEP_BYTES(budget) MIN ((budget) / 8, 64 * PV_MIB)
 #define HITCH_BYTES(budget) MIN ((budget) / 4, 512 * PV_MIB)
 #define SUMMARY_BYTES(budget) MIN ((budget) / 8, 64 * PV_MIB)
+
+/* A scan reads no more than this, unless the catalog is large. */
+#define CHECKPOINT_STEP_BYTES (32 * PV_MIB)
+#define CHECKPOINT_COST_RATIO 32
 
 #define MEMORY_SHARE(memory_budget) ((memory_budget) / 4)
 
@@ -33,6 +38,8 @@ struct PvTrimmer
   guint64 kept_bytes;
   guint64 checkpoint_bytes;
   guint64 size;
+
+  guint64 next_checkpoint; /* the size of the spool at which it is due */
 };
 
 PvTrimmer *
@@ -42,6 +49,7 @@ pv_trimmer_new (void)
 
   self->hitches = g_array_new (FALSE, FALSE, sizeof (Hitch));
   self->judged_until_ns = -PV_MAX_TIME_NS;
+  self->next_checkpoint = CHECKPOINT_STEP_BYTES;
   return self;
 }
 
@@ -178,23 +186,51 @@ write_whole_catalog (const PvSnapshot *newest)
   pv_journal_append_all (newest->store, &catalog, roots);
 }
 
+static guint64
+write_checkpoint (PvTrimmer *self, const PvSnapshot *newest, const PvLetGo *let_go)
+{
+  g_auto (PvPacker) out;
+  guint64 checkpoint;
+  guint64 size;
+
+  pv_packer_init (&out);
+  pv_let_go_pack (let_go, out.bytes);
+  checkpoint = pv_store_append (newest->store, PV_BLOCK_LET_GO, &out);
+  write_whole_catalog (newest);
+
+  size = pv_store_get_size (newest->store);
+  self->next_checkpoint =
+      size + MAX (CHECKPOINT_STEP_BYTES, CHECKPOINT_COST_RATIO * (size - checkpoint));
+  return checkpoint;
+}
+
+void
+pv_trimmer_checkpoint_if_due (PvTrimmer *self, const PvSnapshot *newest)
+{
+  g_autoptr (PvLetGo) let_go = NULL;
+
+  if (pv_store_get_size (newest->store) < self->next_checkpoint || !newest->store->is_growing
+      || newest->store->file.overflow != NULL)
+    return;
+  let_go = pv_store_ref_let_go (newest->store);
+  if (let_go == NULL)
+    let_go = pv_let_go_new ();
+  pv_store_write_anchor (newest->store, write_checkpoint (self, newest, let_go));
+}
+
 void
 pv_trimmer_trim (PvTrimmer *self, PvSnapshot *newest)
 {
   PvStore *store = newest->store;
   g_autoptr (PvLetGo) let_go = NULL;
-  g_auto (PvPacker) out;
   guint64 checkpoint;
 
-  pv_packer_init (&out);
   if (!pv_store_begin_trim (store))
     return;
   find_hitches (self, newest);
   let_go = decide (self, newest, choose_budget (self, store));
 
-  pv_let_go_pack (let_go, out.bytes);
-  checkpoint = pv_store_append (store, PV_BLOCK_LET_GO, &out);
-  write_whole_catalog (newest);
+  checkpoint = write_checkpoint (self, newest, let_go);
   pv_store_end_trim (store, let_go, checkpoint);
 
   self->horizon = let_go->horizon;

@@ -14,3 +14,6 @@ void pv_trimmer_free (PvTrimmer *self);
  * every chunk that has been written must be in NEWEST. */
 gboolean pv_trimmer_is_due (PvTrimmer *self, const PvSnapshot *newest);
 void pv_trimmer_trim (PvTrimmer *self, PvSnapshot *newest);
+/* Now and then writes the whole catalog, so that a spool of any size opens quickly after a crash.
+ */
+void pv_trimmer_checkpoint_if_due (PvTrimmer *self, const PvSnapshot *newest);

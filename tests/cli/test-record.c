@@ -5,6 +5,9 @@
 #include "support/pv-cli-runner.h"
 #include "support/pv-scratch.h"
 
+/* The file is there from the program's greeting on. */
+#define BYTES_WITH_ZONES 4096
+
 typedef struct
 {
   GSubprocess *demo;
@@ -35,8 +38,9 @@ static void
 wait_for_file (void)
 {
   g_autofree char *path = pv_test_dup_scratch_path ("run.pvcap");
+  GStatBuf status;
 
-  while (!g_file_test (path, G_FILE_TEST_EXISTS))
+  while (g_stat (path, &status) != 0 || status.st_size < BYTES_WITH_ZONES)
     g_usleep (G_USEC_PER_SEC / 100);
 }
 
