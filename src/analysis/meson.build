@@ -57,6 +57,7 @@ analysis_sources = files(
   'pv-typical-call.c',
   'pv-typical-frame.c',
   'pv-units.c',
+  'pv-whole-frames.c',
 )
 
 analysis_uses = [model_dep, json_dep]

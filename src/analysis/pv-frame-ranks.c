@@ -24,8 +24,8 @@ take_digit (Selection *self)
 }
 
 void
-pv_frame_ranks_find (const PvSnapshot *snapshot, guint32 first, guint32 count, gint64 longest_ns,
-                     const guint64 *ranks, gint64 *durations_ns, guint n_ranks)
+pv_frame_ranks_find (const PvWholeFrames *whole, gint64 longest_ns, const guint64 *ranks,
+                     gint64 *durations_ns, guint n_ranks)
 {
   g_autofree Selection *selections = g_new0 (Selection, n_ranks);
   int shift = 0;
@@ -37,13 +37,15 @@ pv_frame_ranks_find (const PvSnapshot *snapshot, guint32 first, guint32 count, g
 
   for (; shift >= 0; shift -= DIGIT_BITS)
     {
-      for (guint32 frame = first; frame < first + count; frame++)
-        {
-          guint64 digits = (guint64) pv_frame_read_duration (snapshot, frame) >> shift;
+      for (guint32 s = 0; s < whole->n_stretches; s++)
+        for (guint32 frame = whole->stretches[s].first; frame < whole->stretches[s].end; frame++)
+          {
+            guint64 digits = (guint64) pv_frame_read_duration (whole->snapshot, frame) >> shift;
 
-          for (guint i = 0; i < n_ranks; i++)
-            selections[i].counts[digits % N_DIGITS] += digits >> DIGIT_BITS == selections[i].prefix;
-        }
+            for (guint i = 0; i < n_ranks; i++)
+              selections[i].counts[digits % N_DIGITS] +=
+                  digits >> DIGIT_BITS == selections[i].prefix;
+          }
       for (guint i = 0; i < n_ranks; i++)
         take_digit (&selections[i]);
     }

@@ -8,6 +8,8 @@
 typedef struct
 {
   guint32 count;
+  /* Those that span no gap in which frame marks may be lost. The rest is of these, or zero. */
+  guint32 n_timed;
   guint32 worst_frame; /* the first of the longest */
   gint64 mean_ns;
   gint64 median_ns;

@@ -3,6 +3,7 @@
 #include "analysis/pv-call-tree-paths.h"
 #include "analysis/pv-frame-ranks.h"
 #include "analysis/pv-frames.h"
+#include "analysis/pv-whole-frames.h"
 
 #define MEDIAN_FACTOR 1.5
 /* Four standard deviations of a normal distribution, in median absolute deviations. */
@@ -28,29 +29,13 @@ pv_sort_times (gint64 *times_ns, gsize count)
     qsort (times_ns, count, sizeof *times_ns, compare_times);
 }
 
-/* The frames from `first` up to `end`. */
-typedef struct
-{
-  guint32 first;
-  guint32 end;
-} Stretch;
-
-/* The frames of a scope that span no gap. */
-typedef struct
-{
-  const PvSnapshot *snapshot;
-  GArray *stretches;
-  guint32 count;
-} Whole;
-
 static guint32
-count_within (const Whole *whole, gint64 limit_ns)
+count_within (const PvWholeFrames *whole, gint64 limit_ns)
 {
-  const Stretch *stretches = (const Stretch *) whole->stretches->data;
   guint32 count = 0;
 
-  for (guint i = 0; i < whole->stretches->len; i++)
-    for (guint32 frame = stretches[i].first; frame < stretches[i].end; frame++)
+  for (guint i = 0; i < whole->n_stretches; i++)
+    for (guint32 frame = whole->stretches[i].first; frame < whole->stretches[i].end; frame++)
       count += pv_frame_read_duration (whole->snapshot, frame) <= limit_ns;
   return count;
 }
@@ -67,16 +52,15 @@ choose_place (guint64 index, guint64 n_parts, guint64 n_places)
 
 /* At most MAX_COUNT of the N_WITHIN frames that are no longer than LIMIT_NS, evenly spread. */
 static GArray *
-take_sample (const Whole *whole, gint64 limit_ns, guint32 n_within, guint max_count)
+take_sample (const PvWholeFrames *whole, gint64 limit_ns, guint32 n_within, guint max_count)
 {
-  const Stretch *stretches = (const Stretch *) whole->stretches->data;
   guint count = MIN (n_within, max_count);
   GArray *sample = g_array_new (FALSE, FALSE, sizeof (guint32));
   guint64 chosen = count > 0 ? choose_place (0, count, n_within) : 0;
   guint64 place = 0;
 
-  for (guint i = 0; i < whole->stretches->len; i++)
-    for (guint32 frame = stretches[i].first; frame < stretches[i].end; frame++)
+  for (guint i = 0; i < whole->n_stretches; i++)
+    for (guint32 frame = whole->stretches[i].first; frame < whole->stretches[i].end; frame++)
       if (pv_frame_read_duration (whole->snapshot, frame) <= limit_ns && place++ == chosen)
         {
           g_array_append_val (sample, frame);
@@ -87,74 +71,8 @@ take_sample (const Whole *whole, gint64 limit_ns, guint32 n_within, guint max_co
   return sample;
 }
 
-/* Whether GAP may have swallowed a frame mark. */
-static gboolean
-hides_frames (const PvSnapshot *snapshot, const PvGap *gap)
-{
-  return gap->kind != PV_GAP_LOST_SWITCHES
-         && (gap->thread == PV_NONE || gap->thread == pv_snapshot_get_frame_thread (snapshot));
-}
-
-static int
-compare_stretches (gconstpointer a, gconstpointer b)
-{
-  guint32 left = ((const Stretch *) a)->first;
-  guint32 right = ((const Stretch *) b)->first;
-
-  return (left > right) - (left < right);
-}
-
-/* The stretches of SCOPE that span a gap, by their first frames. */
-static GArray *
-find_broken_frames (const PvSnapshot *snapshot, Stretch scope)
-{
-  GArray *broken = g_array_new (FALSE, FALSE, sizeof (Stretch));
-  gint64 start_ns = pv_snapshot_get_frame (snapshot, scope.first).start_ns;
-  gint64 end_ns = pv_snapshot_get_frame (snapshot, scope.end - 1).end_ns;
-  guint32 n_gaps;
-  const PvGap *gaps = pv_snapshot_get_gaps (snapshot, &n_gaps);
-
-  for (guint32 i = 0; i < n_gaps; i++)
-    {
-      PvRange gap = gaps[i].range;
-      gint64 from_ns = MAX (gap.start_ns, start_ns);
-      gint64 last_ns = MIN (MAX (gap.end_ns, gap.start_ns + 1), end_ns) - 1;
-
-      pv_slabs_pace (i);
-      if (from_ns <= last_ns && hides_frames (snapshot, &gaps[i]))
-        g_array_append_vals (broken,
-                             &(Stretch){ pv_snapshot_find_frame (snapshot, from_ns),
-                                         pv_snapshot_find_frame (snapshot, last_ns) + 1 },
-                             1);
-    }
-  g_array_sort (broken, compare_stretches);
-  return broken;
-}
-
-static Whole
-find_whole_frames (const PvSnapshot *snapshot, Stretch scope)
-{
-  g_autoptr (GArray) broken = find_broken_frames (snapshot, scope);
-  Whole whole = { snapshot, g_array_new (FALSE, FALSE, sizeof (Stretch)), 0 };
-  guint32 next = scope.first;
-
-  g_array_append_vals (broken, &(Stretch){ scope.end, scope.end }, 1);
-  for (guint i = 0; i < broken->len; i++)
-    {
-      Stretch hole = g_array_index (broken, Stretch, i);
-
-      if (next < hole.first)
-        {
-          g_array_append_vals (whole.stretches, &(Stretch){ next, hole.first }, 1);
-          whole.count += hole.first - next;
-        }
-      next = MAX (next, hole.end);
-    }
-  return whole;
-}
-
 static gint64
-find_usual_limit (const Whole *whole, gint64 median_ns)
+find_usual_limit (const PvWholeFrames *whole, gint64 median_ns)
 {
   const PvSnapshot *snapshot = whole->snapshot;
   g_autoptr (GArray) sample = take_sample (whole, G_MAXINT64, whole->count, MAX_SPREAD_SAMPLE);
@@ -173,7 +91,7 @@ find_usual_limit (const Whole *whole, gint64 median_ns)
 }
 
 static GArray *
-sample_ordinary (const Whole *whole, gint64 usual_limit_ns, gint64 limit_ns)
+sample_ordinary (const PvWholeFrames *whole, gint64 usual_limit_ns, gint64 limit_ns)
 {
   guint32 n_usual = count_within (whole, usual_limit_ns);
   guint32 n_in_budget = limit_ns < usual_limit_ns ? count_within (whole, limit_ns) : 0;
@@ -240,13 +158,12 @@ pv_hitch_frames_lists (const PvHitchFrames *self, guint32 frame)
 }
 
 static void
-list_hitches (PvHitchFrames *self, const Whole *whole, guint32 max_listed)
+list_hitches (PvHitchFrames *self, const PvWholeFrames *whole, guint32 max_listed)
 {
-  const Stretch *stretches = (const Stretch *) whole->stretches->data;
   gint64 floor_ns = self->limit_ns;
 
-  for (guint i = 0; i < whole->stretches->len; i++)
-    for (guint32 frame = stretches[i].first; frame < stretches[i].end; frame++)
+  for (guint i = 0; i < whole->n_stretches; i++)
+    for (guint32 frame = whole->stretches[i].first; frame < whole->stretches[i].end; frame++)
       {
         gint64 duration_ns = pv_frame_read_duration (whole->snapshot, frame);
 
@@ -265,7 +182,7 @@ void
 pv_hitch_frames_init (PvHitchFrames *self, const PvSnapshot *snapshot, const PvScope *scope,
                       gint64 budget_ns, guint32 max_listed)
 {
-  Whole whole;
+  g_auto (PvWholeFrames) whole = pv_whole_frames_find (snapshot, scope, PV_WHOLE_ZONES);
   guint32 first = 0;
   gint64 usual_limit_ns;
 
@@ -276,7 +193,6 @@ pv_hitch_frames_init (PvHitchFrames *self, const PvSnapshot *snapshot, const PvS
   if (self->n_frames == 0)
     return;
 
-  whole = find_whole_frames (snapshot, (Stretch){ first, first + self->n_frames });
   self->median_ns = pv_frames_measure (snapshot, scope).median_ns;
   usual_limit_ns = find_usual_limit (&whole, self->median_ns);
   self->limit_ns = budget_ns > 0 ? budget_ns : usual_limit_ns;
@@ -284,7 +200,6 @@ pv_hitch_frames_init (PvHitchFrames *self, const PvSnapshot *snapshot, const PvS
   self->typical_frame = whole.count > 0 ? find_median_frame (snapshot, self->sample) : first;
   self->typical_ns = pv_frame_read_duration (snapshot, self->typical_frame);
   list_hitches (self, &whole, max_listed);
-  g_array_unref (whole.stretches);
 }
 
 void

@@ -139,5 +139,6 @@ pv_typical_frame_find (const PvSnapshot *snapshot, const PvScope *scope)
       if (frame.end_ns - frame.start_ns == median_ns)
         return first + i;
     }
-  return PV_NONE;
+  /* There is no median when every frame spans a gap. */
+  return n_frames > 0 ? first : PV_NONE;
 }

@@ -1,6 +1,7 @@
 #include "analysis/pv-frame-series.h"
 #include "analysis/pv-frames.h"
 #include "analysis/pv-units.h"
+#include "model/pv-builder.h"
 #include "support/pv-random-capture.h"
 
 #define N_SEEDS 40
@@ -212,11 +213,64 @@ test_marker (void)
     }
 }
 
+/* Frames of 10 ns, but for frame 3, which takes 1000 ns and holds GAP. */
+static PvSnapshot *
+new_capture_with_gap (PvGapKind kind, guint32 thread)
+{
+  static const gint64 marks_ns[] = { 0, 10, 20, 30, 1030, 1040, 1050 };
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  guint32 process = pv_builder_intern_process (builder, "game");
+
+  pv_builder_intern_thread (builder, process, "Main");
+  pv_builder_intern_thread (builder, process, "Worker");
+  pv_builder_reset_frames (builder, 0);
+  for (gsize i = 1; i < G_N_ELEMENTS (marks_ns); i++)
+    pv_builder_add_frame (builder, (PvRange){ marks_ns[i - 1], marks_ns[i] });
+  pv_builder_add_gap (builder, &(PvGap){ .range = { 35, 1030 }, .thread = thread, .kind = kind });
+  return pv_builder_finish (builder);
+}
+
+static void
+test_gaps (void)
+{
+  static const struct
+  {
+    PvGapKind kind;
+    guint32 thread;
+    gboolean loses_marks;
+  } cases[] = {
+    { PV_GAP_NOT_RECEIVED, PV_NONE, TRUE },   { PV_GAP_DROPPED, 0, TRUE },
+    { PV_GAP_DAMAGED, PV_NONE, TRUE },        { PV_GAP_DROPPED, 1, FALSE },
+    { PV_GAP_LOST_SWITCHES, PV_NONE, FALSE }, { PV_GAP_NOT_COPIED, PV_NONE, FALSE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      gboolean loses_marks = cases[i].loses_marks;
+      g_autoptr (PvSnapshot) snapshot = new_capture_with_gap (cases[i].kind, cases[i].thread);
+      g_autofree PvFrameSummary *summary = pv_frames_summarize (snapshot, NULL, 20, 10);
+      PvFrameStats stats = pv_frames_measure (snapshot, NULL);
+      PvFrameStats alone = pv_frames_measure (snapshot, &(PvScope){ .range = { 30, 1030 } });
+
+      g_assert_cmpuint (stats.count, ==, 6);
+      g_assert_cmpuint (stats.n_timed, ==, loses_marks ? 5 : 6);
+      g_assert_cmpint (stats.worst_ns, ==, loses_marks ? 10 : 1000);
+      g_assert_cmpint (stats.p99_ns, ==, stats.worst_ns);
+      g_assert_cmpint (stats.slowest_percent_ns, ==, stats.worst_ns);
+      g_assert_cmpint (stats.mean_ns, ==, loses_marks ? 10 : 175);
+      g_assert_cmpuint (summary->n_slowest, ==, stats.n_timed);
+      g_assert_cmpuint (summary->n_over_budget, ==, loses_marks ? 0 : 1);
+      g_assert_cmpuint (alone.count, ==, 1);
+      g_assert_cmpuint (alone.n_timed, ==, loses_marks ? 0 : 1);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/frames/summary", test_summary);
+  g_test_add_func ("/frames/gaps", test_gaps);
   g_test_add_func ("/frames/series", test_series);
   g_test_add_func ("/frames/marker", test_marker);
   return g_test_run ();

@@ -58,7 +58,14 @@ test_frames_still_count (void)
   g_autoptr (GArray) notices = pv_notices_collect (trimmed);
 
   g_assert_true (pv_snapshot_has_let_go (trimmed, PV_RANGE_ALL));
-  g_assert_cmpmem (&found, sizeof found, &expected, sizeof expected);
+  g_assert_cmpuint (found.n_timed, ==, expected.count);
+  g_assert_cmpuint (found.worst_frame, ==, expected.worst_frame);
+  g_assert_cmpint (found.mean_ns, ==, expected.mean_ns);
+  g_assert_cmpint (found.median_ns, ==, expected.median_ns);
+  g_assert_cmpint (found.p95_ns, ==, expected.p95_ns);
+  g_assert_cmpint (found.p99_ns, ==, expected.p99_ns);
+  g_assert_cmpint (found.worst_ns, ==, expected.worst_ns);
+  g_assert_cmpint (found.slowest_percent_ns, ==, expected.slowest_percent_ns);
   g_assert_cmpuint (notices->len, ==, 1);
   g_assert_nonnull (strstr (g_array_index (notices, PvNotice, 0).text, "let go"));
 }
