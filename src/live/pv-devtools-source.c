@@ -23,6 +23,11 @@
 #define MAX_DRAIN_SECONDS 600
 /* In times the limit on silence: a long trace takes a while to yield its first message. */
 #define DRAIN_PATIENCE 3
+/* Waiting for a program lifts that limit. */
+#define AWAITED_PATIENCE_SECONDS 15
+/* The user is waiting, and only the last cycle is at stake. */
+#define CONTINUOUS_PATIENCE_SECONDS 2
+#define CONTINUOUS_DRAIN_SECONDS 10
 
 typedef enum
 {
@@ -89,12 +94,19 @@ give_up_cb (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+static double
+get_patience_seconds (const PvConnectionOptions *options)
+{
+  return options->waits_for_program ? AWAITED_PATIENCE_SECONDS
+                                    : DRAIN_PATIENCE * options->silence_seconds;
+}
+
 /* A paused program may take as long as it likes, unless somebody is waiting for the end. */
 static void
 watch_last_drain (Tracer *self)
 {
   if (self->is_last_cycle && self->phase == PHASE_DRAINING)
-    set_timer (self, DRAIN_PATIENCE * self->options->silence_seconds, give_up_cb);
+    set_timer (self, get_patience_seconds (self->options), give_up_cb);
 }
 
 static void
@@ -321,15 +333,19 @@ opened_cb (SoupWebsocketConnection *socket, gpointer data)
   start_trace (self);
 }
 
-static double
+static PvDrain
 stopping_cb (G_GNUC_UNUSED SoupWebsocketConnection *socket, gpointer data)
 {
   Tracer *self = data;
 
   self->is_last_cycle = TRUE;
   end_trace (self);
-  watch_last_drain (self);
-  return self->phase == PHASE_STARTING ? ABANDON_START_SECONDS : MAX_DRAIN_SECONDS;
+  if (self->phase == PHASE_STARTING)
+    return (PvDrain){ ABANDON_START_SECONDS, ABANDON_START_SECONDS };
+  if (self->options->is_continuous
+      && g_cancellable_is_cancelled (pv_receiver_get_cancellable (self->receiver)))
+    return (PvDrain){ CONTINUOUS_DRAIN_SECONDS, CONTINUOUS_PATIENCE_SECONDS };
+  return (PvDrain){ MAX_DRAIN_SECONDS, get_patience_seconds (self->options) };
 }
 
 static double

@@ -47,6 +47,7 @@ fetch_list (PvReceiver *receiver, GError **error)
   g_autofree char *host = NULL;
   g_autofree char *request = NULL;
   g_autoptr (GBytes) body = NULL;
+  GError *cause = NULL;
   JsonArray *list;
 
   if (http == NULL)
@@ -63,7 +64,13 @@ fetch_list (PvReceiver *receiver, GError **error)
       return NULL;
     }
 
-  body = pv_http_read_body (http, MAX_LIST_BYTES);
+  body = pv_http_read_body (http, MAX_LIST_BYTES, &cause);
+  if (cause != NULL)
+    {
+      g_propagate_error (error, cause);
+      return NULL;
+    }
+
   list = parse_list (body);
   if (list == NULL)
     pv_receiver_fail (receiver,

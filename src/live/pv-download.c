@@ -27,20 +27,44 @@ send_request (PvHttp *http, GError **error)
   return TRUE;
 }
 
+static gboolean
+readable_cb (G_GNUC_UNUSED GObject *stream, G_GNUC_UNUSED gpointer data)
+{
+  return G_SOURCE_REMOVE;
+}
+
+/* Keeps the receiver's clock running, so that what came before a stall is shown and stored. FALSE
+ * when the receiver is stopping. */
+static gboolean
+wait_for_input (PvReceiver *receiver, GInputStream *input)
+{
+  g_autoptr (GSource) source =
+      g_pollable_input_stream_create_source (G_POLLABLE_INPUT_STREAM (input), NULL);
+  gboolean goes_on = TRUE;
+
+  g_source_set_callback (source, G_SOURCE_FUNC (readable_cb), NULL, NULL);
+  g_source_attach (source, g_main_context_get_thread_default ());
+  while (goes_on && !g_source_is_destroyed (source))
+    goes_on = pv_receiver_wait (receiver);
+  g_source_destroy (source);
+  return goes_on;
+}
+
 gboolean
 pv_download_run (PvReceiver *receiver, PvDownloadFunc func, gpointer data, GError **error)
 {
   g_autoptr (PvHttp) http = pv_http_connect (receiver, error);
   GError *cause = NULL;
+  GInputStream *input;
 
   if (http == NULL || !send_request (http, error))
     return FALSE;
 
-  while (pv_receiver_poll (receiver))
+  input = g_io_stream_get_input_stream (G_IO_STREAM (http->stream));
+  while (wait_for_input (receiver, input))
     {
-      g_autoptr (GBytes) piece =
-          g_input_stream_read_bytes (g_io_stream_get_input_stream (G_IO_STREAM (http->stream)),
-                                     PIECE_BYTES, pv_receiver_get_cancellable (receiver), NULL);
+      g_autoptr (GBytes) piece = g_input_stream_read_bytes (
+          input, PIECE_BYTES, pv_receiver_get_cancellable (receiver), NULL);
 
       if (piece == NULL)
         return pv_receiver_fail (receiver, PV_LIVE_ERROR_LOST, NULL, error);

@@ -7,6 +7,7 @@
 
 #define MAX_HEAD_BYTES 16384
 #define STATUS_PREFIX "HTTP/"
+#define CONNECT_GRACE_US (250 * G_TIME_SPAN_MILLISECOND)
 #define KEEPALIVE_SECONDS 5
 #define KEEPALIVE_PROBES 3
 
@@ -27,6 +28,36 @@ fail_with_cause (PvReceiver *receiver, GError *cause, PvLiveError otherwise, GEr
   return FALSE;
 }
 
+static gpointer
+cancel_after_grace (gpointer data)
+{
+  g_autoptr (GCancellable) late = data;
+
+  g_usleep (CONNECT_GRACE_US);
+  g_cancellable_cancel (late);
+  return NULL;
+}
+
+static void
+cancelled_cb (G_GNUC_UNUSED GCancellable *cancellable, GCancellable *late)
+{
+  g_thread_unref (g_thread_new ("pv-cancel", cancel_after_grace, g_object_ref (late)));
+}
+
+/* Loopback connects at once, so cancelling could only leave the peer with a bare connection. But
+ * its queue may be full, or it may not answer TLS, so the wait is still given up a moment later. */
+static GSocketConnection *
+connect_locally (GSocketClient *client, GSocketConnectable *peer, GCancellable *cancellable,
+                 GError **cause)
+{
+  g_autoptr (GCancellable) late = g_cancellable_new ();
+  gulong handler = g_cancellable_connect (cancellable, G_CALLBACK (cancelled_cb), late, NULL);
+  GSocketConnection *stream = g_socket_client_connect (client, peer, late, cause);
+
+  g_cancellable_disconnect (cancellable, handler);
+  return stream;
+}
+
 PvHttp *
 pv_http_connect (PvReceiver *receiver, GError **error)
 {
@@ -34,6 +65,7 @@ pv_http_connect (PvReceiver *receiver, GError **error)
   g_autoptr (GSocketClient) client = g_socket_client_new ();
   g_autoptr (GSocketConnectable) peer = g_network_address_new (address->host, address->port);
   gboolean is_local = pv_address_is_loopback (address);
+  GCancellable *cancellable = pv_receiver_get_cancellable (receiver);
   GSocketConnection *stream;
   GError *cause = NULL;
   PvHttp *self;
@@ -43,9 +75,8 @@ pv_http_connect (PvReceiver *receiver, GError **error)
   g_socket_client_set_timeout (client,
                                (guint) ceil (pv_receiver_get_options (receiver)->silence_seconds));
 
-  /* Loopback connects at once, so cancelling could only leave the peer with a bare connection. */
-  stream = g_socket_client_connect (
-      client, peer, is_local ? NULL : pv_receiver_get_cancellable (receiver), &cause);
+  stream = is_local ? connect_locally (client, peer, cancellable, &cause)
+                    : g_socket_client_connect (client, peer, cancellable, &cause);
   if (stream == NULL)
     {
       fail_with_cause (receiver, cause, PV_LIVE_ERROR_UNREACHABLE, error);
@@ -124,13 +155,14 @@ pv_http_send (PvHttp *self, const char *request, GError **error)
 }
 
 GBytes *
-pv_http_read_body (PvHttp *self, gsize max_bytes)
+pv_http_read_body (PvHttp *self, gsize max_bytes, GError **error)
 {
   SoupEncoding encoding = soup_message_headers_get_encoding (self->headers);
   guint64 length = encoding == SOUP_ENCODING_CONTENT_LENGTH
                        ? (guint64) soup_message_headers_get_content_length (self->headers)
                        : max_bytes;
   g_autofree guint8 *body = NULL;
+  GError *cause = NULL;
   gsize n_read;
 
   if (encoding == SOUP_ENCODING_CHUNKED || length == 0 || length > max_bytes)
@@ -139,8 +171,16 @@ pv_http_read_body (PvHttp *self, gsize max_bytes)
   body = g_malloc (length);
   if (!g_input_stream_read_all (g_io_stream_get_input_stream (G_IO_STREAM (self->stream)), body,
                                 length, &n_read, pv_receiver_get_cancellable (self->receiver),
-                                NULL))
-    return NULL;
+                                &cause))
+    {
+      fail_with_cause (self->receiver, cause, PV_LIVE_ERROR_LOST, error);
+      return NULL;
+    }
+  if (encoding == SOUP_ENCODING_CONTENT_LENGTH && n_read < length)
+    {
+      pv_receiver_fail (self->receiver, PV_LIVE_ERROR_LOST, NULL, error);
+      return NULL;
+    }
 
   return g_bytes_new_take (g_steal_pointer (&body), n_read);
 }

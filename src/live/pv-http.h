@@ -25,8 +25,9 @@ void pv_http_watch_for_loss (PvHttp *self);
 
 /* Writes REQUEST in one piece, and reads the head of the reply and no further. */
 gboolean pv_http_send (PvHttp *self, const char *request, GError **error);
-/* NULL when the body is longer than MAX_BYTES, in chunks, or cannot be read. */
-GBytes *pv_http_read_body (PvHttp *self, gsize max_bytes);
+/* NULL when the body is longer than MAX_BYTES, in chunks, or does not arrive. Only the last sets
+ * ERROR. */
+GBytes *pv_http_read_body (PvHttp *self, gsize max_bytes, GError **error);
 
 /* A Host header for debuggers, which refuse a name. Over TLS it is the name all the same, since a
  * front end needs it. */

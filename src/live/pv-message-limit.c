@@ -6,7 +6,8 @@
 struct _PvMessageLimit
 {
   SoupWebsocketExtension parent_instance;
-  GCancellable *cancellable;
+  PvGoesOnFunc func;
+  gpointer data;
   gsize max_bytes;
   gsize n_bytes;
 };
@@ -31,8 +32,11 @@ check_frame (SoupWebsocketExtension *extension, guint8 *header, GBytes *payload,
 
   if (ends_message)
     self->n_bytes = 0;
-  else if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
-    return NULL;
+  else if (!self->func (self->data))
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "Stopped");
+      return NULL;
+    }
 
   return g_steal_pointer (&owned);
 }
@@ -49,11 +53,12 @@ pv_message_limit_init (G_GNUC_UNUSED PvMessageLimit *self)
 }
 
 SoupWebsocketExtension *
-pv_message_limit_new (gsize max_bytes, GCancellable *cancellable)
+pv_message_limit_new (gsize max_bytes, PvGoesOnFunc func, gpointer data)
 {
   PvMessageLimit *self = g_object_new (PV_TYPE_MESSAGE_LIMIT, NULL);
 
   self->max_bytes = max_bytes;
-  self->cancellable = cancellable;
+  self->func = func;
+  self->data = data;
   return SOUP_WEBSOCKET_EXTENSION (self);
 }

@@ -7,6 +7,8 @@
 #define PV_TYPE_MESSAGE_LIMIT (pv_message_limit_get_type ())
 G_DECLARE_FINAL_TYPE (PvMessageLimit, pv_message_limit, PV, MESSAGE_LIMIT, SoupWebsocketExtension)
 
-/* It also breaks libsoup's read loop once CANCELLABLE is cancelled, even if no message is ever
- * completed. CANCELLABLE is borrowed. */
-SoupWebsocketExtension *pv_message_limit_new (gsize max_bytes, GCancellable *cancellable);
+typedef gboolean (*PvGoesOnFunc) (gpointer data);
+
+/* FUNC is called for each frame that completes no message. Its FALSE breaks libsoup's read loop,
+ * which such frames could keep running for ever. */
+SoupWebsocketExtension *pv_message_limit_new (gsize max_bytes, PvGoesOnFunc func, gpointer data);

@@ -6,7 +6,7 @@
 static JsonObject *
 read_version (PvHttp *http)
 {
-  g_autoptr (GBytes) body = pv_http_read_body (http, MAX_VERSION_BYTES);
+  g_autoptr (GBytes) body = pv_http_read_body (http, MAX_VERSION_BYTES, NULL);
   g_autoptr (JsonParser) parser = json_parser_new_immutable ();
   JsonNode *root;
 

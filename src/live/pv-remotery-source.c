@@ -203,14 +203,15 @@ opened_cb (SoupWebsocketConnection *socket, gpointer data)
 }
 
 /* Only this connection can still name what it has received. */
-static double
+static PvDrain
 stopping_cb (G_GNUC_UNUSED SoupWebsocketConnection *socket, gpointer data)
 {
   Stream *stream = data;
 
   stream->is_stopping = TRUE;
-  return ask_for_names (stream, pv_remotery_dup_wanted_names (stream->decoder)) ? NAME_GRACE_SECONDS
-                                                                                : 0;
+  if (!ask_for_names (stream, pv_remotery_dup_wanted_names (stream->decoder)))
+    return (PvDrain){ 0, 0 };
+  return (PvDrain){ NAME_GRACE_SECONDS, NAME_GRACE_SECONDS };
 }
 
 static gboolean

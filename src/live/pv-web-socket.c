@@ -11,10 +11,12 @@ typedef struct
 {
   PvReceiver *receiver;
   const PvWebSocketOptions *options;
+  SoupWebsocketConnection *socket;
   GError *error;
   gboolean is_over;
   GSource *drain; /* wakes when the time to drain is up; NULL until the receiver stops */
   gint64 drain_end_us;
+  gint64 patience_us;
 } Client;
 
 static gboolean
@@ -79,9 +81,18 @@ hang_up (Client *client, SoupWebsocketConnection *socket)
 }
 
 static gboolean
-only_wake (G_GNUC_UNUSED gpointer data)
+only_wake (G_GNUC_UNUSED GSource *source, G_GNUC_UNUSED GSourceFunc callback,
+           G_GNUC_UNUSED gpointer data)
 {
   return G_SOURCE_CONTINUE;
+}
+
+static void
+renew_patience (Client *client)
+{
+  gint64 end_us = g_get_monotonic_time () + client->patience_us;
+
+  g_source_set_ready_time (client->drain, MIN (end_us, client->drain_end_us));
 }
 
 /* Whether to go on, although the receiver wants to stop. */
@@ -95,15 +106,19 @@ keep_draining (Client *client, SoupWebsocketConnection *socket)
 
   if (client->drain == NULL)
     {
-      double seconds = options->stopping_func (socket, options->data);
+      static GSourceFuncs funcs = { .dispatch = only_wake };
+      PvDrain drain = options->stopping_func (socket, options->data);
 
-      client->drain = g_timeout_source_new ((guint) (seconds * 1000));
-      client->drain_end_us = g_source_get_ready_time (client->drain);
-      g_source_set_callback (client->drain, only_wake, NULL, NULL);
+      client->drain = g_source_new (&funcs, sizeof (GSource));
+      client->drain_end_us =
+          g_get_monotonic_time () + (gint64) (drain.total_seconds * G_USEC_PER_SEC);
+      client->patience_us =
+          (gint64) (MIN (drain.patience_seconds, drain.total_seconds) * G_USEC_PER_SEC);
+      renew_patience (client);
       g_source_attach (client->drain, g_main_context_get_thread_default ());
     }
 
-  return !client->is_over && g_get_monotonic_time () < client->drain_end_us;
+  return !client->is_over && g_get_monotonic_time () < g_source_get_ready_time (client->drain);
 }
 
 /* A receiver that has stopped no longer blocks. */
@@ -117,6 +132,17 @@ wait_for_news (Client *client)
   return pv_receiver_poll (client->receiver);
 }
 
+static gboolean
+goes_on (gpointer data)
+{
+  Client *client = data;
+
+  if (!client->is_over && !pv_receiver_poll (client->receiver)
+      && !keep_draining (client, client->socket))
+    client->is_over = TRUE;
+  return !client->is_over;
+}
+
 /* While data keeps coming libsoup does not return to the main context, and only closing from here
  * ends its loop. So the receiver's timed work is done here too. */
 static void
@@ -125,8 +151,11 @@ message_cb (SoupWebsocketConnection *socket, int type, GBytes *message, Client *
   const PvWebSocketOptions *options = client->options;
 
   if (!client->is_over
-      && (!options->message_func (socket, type, message, options->data, &client->error)
-          || !(pv_receiver_poll (client->receiver) || keep_draining (client, socket))))
+      && !options->message_func (socket, type, message, options->data, &client->error))
+    client->is_over = TRUE;
+  if (client->drain != NULL)
+    renew_patience (client);
+  if (!goes_on (client))
     hang_up (client, socket);
 }
 
@@ -166,9 +195,7 @@ open_socket (PvHttp *http, Client *client)
   gsize max_bytes = client->options->max_message_bytes;
   g_autoptr (GUri) uri = g_uri_build (SOUP_HTTP_URI_FLAGS, address->secure ? "wss" : "ws", NULL,
                                       address->host, address->port, "/", NULL, NULL);
-  GCancellable *cancellable =
-      client->options->stopping_func == NULL ? pv_receiver_get_cancellable (http->receiver) : NULL;
-  SoupWebsocketExtension *limit = pv_message_limit_new (max_bytes, cancellable);
+  SoupWebsocketExtension *limit = pv_message_limit_new (max_bytes, goes_on, client);
   SoupWebsocketConnection *socket = soup_websocket_connection_new (
       G_IO_STREAM (http->stream), uri, SOUP_WEBSOCKET_CONNECTION_CLIENT, NULL, NULL,
       g_list_append (NULL, limit));
@@ -195,7 +222,7 @@ pv_web_socket_run (PvReceiver *receiver, const PvWebSocketOptions *options, GErr
 
   tcp = g_socket_connection_get_socket (http->stream);
   pv_http_watch_for_loss (http);
-  socket = open_socket (http, &client);
+  client.socket = socket = open_socket (http, &client);
   if (options->opened_func != NULL)
     options->opened_func (socket, options->data);
 
@@ -205,7 +232,7 @@ pv_web_socket_run (PvReceiver *receiver, const PvWebSocketOptions *options, GErr
   if (client.drain != NULL)
     {
       g_source_destroy (client.drain);
-      g_source_unref (client.drain);
+      g_clear_pointer (&client.drain, g_source_unref);
     }
 
   /* The peer's half of the closing handshake is not worth waiting for. */

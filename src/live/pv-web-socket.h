@@ -7,6 +7,13 @@
 typedef gboolean (*PvMessageFunc) (SoupWebsocketConnection *socket, SoupWebsocketDataType type,
                                    GBytes *message, gpointer data, GError **error);
 
+/* How long messages are still handed on once the receiver wants to stop. */
+typedef struct
+{
+  double total_seconds;
+  double patience_seconds; /* for each of them */
+} PvDrain;
+
 typedef struct
 {
   const char *path;  /* used unless the address has its own */
@@ -20,9 +27,8 @@ typedef struct
   /* Comes before any message. SOCKET lasts for the run, and a timer on the thread's default main
    * context may send on it, or close it to end the run in good order. */
   void (*opened_func) (SoupWebsocketConnection *socket, gpointer data);
-  /* Called once, when the receiver wants to stop. Returns for how many more seconds messages are
-   * handed on, unless the handler closes the socket sooner. */
-  double (*stopping_func) (SoupWebsocketConnection *socket, gpointer data);
+  /* Called once, when the receiver wants to stop. The handler may close the socket sooner. */
+  PvDrain (*stopping_func) (SoupWebsocketConnection *socket, gpointer data);
 } PvWebSocketOptions;
 
 /* Connects, and hands on messages until the peer, the handler or the receiver has had enough.

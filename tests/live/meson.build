@@ -6,6 +6,7 @@ live_tests = [
   'devtools',
   'microprofile-replies',
   'microprofile',
+  'misbehaving',
   'network',
   'recording',
   'remotery-source',

@@ -1,6 +1,9 @@
 support_sources = files(
+  'pv-census.c',
   'pv-cli-runner.c',
   'pv-describe-track.c',
+  'pv-faulty-server.c',
+  'pv-peer-messages.c',
   'pv-random-capture.c',
   'pv-remotery-server.c',
   'pv-scratch.c',
