@@ -27,6 +27,7 @@ subdir('live')
 subdir('analysis')
 subdir('timeline')
 subdir('cli')
+subdir('fuzz')
 subdir('guide')
 if build_viewer
   subdir('ui')
