@@ -1,4 +1,5 @@
 /* Edits that libFuzzer's own would take long to find: the ends of each range of numbers. */
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -49,7 +50,7 @@ static double
 pick_real (Edit *self)
 {
   static const double units[] = { 1, 1e3, 1e6, 1e9 };
-  static const double reals[] = { G_MAXDOUBLE, -G_MAXDOUBLE, 1e-320, 1e38, 1.0 / 0, 0.0 / 0 };
+  static const double reals[] = { G_MAXDOUBLE, -G_MAXDOUBLE, 1e-320, 1e38, INFINITY, NAN };
 
   if (roll (self, 4) == 0)
     return PICK (reals, self);
