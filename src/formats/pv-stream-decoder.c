@@ -231,6 +231,7 @@ pv_stream_decoder_feed (PvStreamDecoder *self, const guint8 *bytes, gsize length
     return FALSE;
 
   g_byte_array_append (partial, input.next, pv_wire_reader_get_left (&input));
+  pv_stream_records_apply_colors (self->records);
   return TRUE;
 }
 

@@ -24,22 +24,25 @@ compare_samples (gconstpointer a, gconstpointer b)
   return (first_ns > second_ns) - (first_ns < second_ns);
 }
 
+PvSortingQueue *
+pv_stream_new_sample_queue (void)
+{
+  return pv_sorting_queue_new (sizeof (Sample), compare_samples);
+}
+
+static void
+add_sample (gpointer builder, gconstpointer item)
+{
+  const Sample *sample = item;
+
+  pv_builder_add_sample (builder, sample->track, sample->time_ns, sample->value);
+}
+
 void
 pv_stream_add_samples (PvStreamRecords *self, gint64 until_ns)
 {
-  guint n_added = 0;
-
-  g_array_sort (self->samples, compare_samples);
-  for (; n_added < self->samples->len; n_added++)
-    {
-      const Sample *sample = &g_array_index (self->samples, Sample, n_added);
-
-      if (sample->time_ns > until_ns)
-        break;
-      pv_builder_add_sample (self->builder, sample->track, sample->time_ns, sample->value);
-    }
-
-  g_array_remove_range (self->samples, 0, n_added);
+  pv_sorting_queue_release (self->samples, &(Sample){ .time_ns = until_ns }, add_sample,
+                            self->builder);
 }
 
 static gboolean
@@ -58,8 +61,8 @@ read_counter (PvStreamRecords *self, gint64 time_ns, PvWireReader *reader)
         pv_builder_intern_site (self->builder, &(PvSite){ .name = site->name }));
 
   sample.track = site->counter_track;
-  g_array_append_val (self->samples, sample);
-  if (self->watermark_ns == 0 || self->samples->len >= MAX_WAITING_SAMPLES)
+  pv_sorting_queue_push (self->samples, &sample);
+  if (self->watermark_ns == 0 || pv_sorting_queue_get_length (self->samples) >= MAX_WAITING_SAMPLES)
     pv_stream_add_samples (self, PV_MAX_TIME_NS);
   return TRUE;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/pv-stream-records.h"
+#include "model/pv-sorting-queue.h"
 
 typedef struct
 {
@@ -23,7 +24,8 @@ typedef struct
   guint32 n_skipped;      /* open zones that began after the last frame */
   Attachment *attachment; /* of the innermost zone that has one */
   gint64 last_ns;         /* of its latest event */
-  gint64 floor_ns; /* where its zones were ended by a skip; those that begin again start here */
+  gint64 floor_ns;    /* where its zones were ended by a skip; those that begin again start here */
+  gboolean is_active; /* it was heard of since the last skip */
   gboolean missed_runs;
   gboolean has_run;
   PvRun run; /* the pieces so far */
@@ -41,11 +43,15 @@ struct PvStreamRecords
   PvBuilder *builder;
   GArray *sites;
   GHashTable *threads;
+  GPtrArray *active_threads; /* the only ones that a skip has to visit */
+  gint64 skip_start_ns;      /* of the last one */
   GHashTable *group_colors;
-  GArray *samples;     /* threads share counters, so samples wait for a watermark to be sorted */
-  gint64 watermark_ns; /* 0 before the first */
+  gboolean has_new_colors;
+  PvSortingQueue *samples; /* threads share counters, so samples wait for a watermark */
+  gint64 watermark_ns;     /* 0 before the first */
   gint64 last_run_end_ns;
   gboolean has_news;
+  gboolean is_known_idle; /* no zone is open, and no record since has been news */
   guint32 process;
   guint32 message_site;
   guint64 n_marks_to_find;
@@ -86,14 +92,30 @@ read_site (PvStreamRecords *self, PvWireReader *reader)
   return site != NULL && site->site != PV_NONE ? site : NULL;
 }
 
+static inline void
+activate_thread (PvStreamRecords *self, Thread *thread)
+{
+  thread->is_active = TRUE;
+  g_ptr_array_add (self->active_threads, thread);
+}
+
 static inline Thread *
 read_thread (PvStreamRecords *self, PvWireReader *reader)
 {
-  return g_hash_table_lookup (self->threads, GUINT_TO_POINTER (read_number (reader, G_MAXUINT32)));
+  Thread *thread =
+      g_hash_table_lookup (self->threads, GUINT_TO_POINTER (read_number (reader, G_MAXUINT32)));
+
+  if (thread != NULL && !thread->is_active)
+    {
+      thread->floor_ns = MAX (self->skip_start_ns, thread->last_ns);
+      activate_thread (self, thread);
+    }
+  return thread;
 }
 
 /* pv-stream-events.c */
 gboolean pv_stream_read_events (PvStreamRecords *self, PvWireReader reader);
+PvSortingQueue *pv_stream_new_sample_queue (void);
 void pv_stream_add_samples (PvStreamRecords *self, gint64 until_ns);
 
 /* pv-stream-notes.c */

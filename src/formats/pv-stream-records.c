@@ -27,8 +27,9 @@ pv_stream_records_new (PvBuilder *builder, guint32 max_frames)
   self->sites = g_array_new (FALSE, FALSE, sizeof (Site));
   g_array_set_clear_func (self->sites, clear_site);
   self->threads = g_hash_table_new_full (NULL, NULL, NULL, free_thread);
+  self->active_threads = g_ptr_array_new ();
   self->group_colors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->samples = g_array_new (FALSE, FALSE, sizeof (Sample));
+  self->samples = pv_stream_new_sample_queue ();
   self->message_site = PV_NONE;
   self->n_marks_to_find = self->n_marks_to_add = max_frames > 0 ? max_frames + 1ULL : G_MAXUINT64;
   self->cutoff_ns = PV_MAX_TIME_NS;
@@ -40,8 +41,9 @@ pv_stream_records_free (PvStreamRecords *self)
 {
   g_array_unref (self->sites);
   g_hash_table_unref (self->threads);
+  g_ptr_array_unref (self->active_threads);
   g_hash_table_unref (self->group_colors);
-  g_array_unref (self->samples);
+  pv_sorting_queue_free (self->samples);
   g_free (self);
 }
 
@@ -122,6 +124,7 @@ define_thread (PvStreamRecords *self, PvWireReader *reader)
       thread->zone_track =
           pv_builder_intern_track (self->builder, PV_TRACK_ZONES, thread->thread, 0);
       g_hash_table_insert (self->threads, GUINT_TO_POINTER (id), thread);
+      activate_thread (self, thread);
       if (system_id != 0)
         pv_builder_add_system_id (self->builder, thread->thread, system_id);
     }
@@ -156,23 +159,22 @@ read_skip (PvStreamRecords *self, PvWireReader *reader)
   gint64 from_ns = read_number (reader, PV_MAX_TIME_NS);
   gint64 to_ns = read_number (reader, PV_MAX_TIME_NS);
   PvGap gap = { { from_ns, MAX (from_ns, to_ns) }, 0, PV_NONE, PV_GAP_NOT_RECEIVED };
-  GHashTableIter iter;
-  gpointer value;
 
   if (reader->failed)
     return FALSE;
 
-  g_hash_table_iter_init (&iter, self->threads);
-  while (g_hash_table_iter_next (&iter, NULL, &value))
+  for (guint i = 0; i < self->active_threads->len; i++)
     {
-      Thread *thread = value;
+      Thread *thread = self->active_threads->pdata[i];
 
-      thread->floor_ns = MAX (from_ns, thread->last_ns);
+      thread->is_active = FALSE;
       thread->n_skipped = 0;
       thread->missed_runs = TRUE;
-      end_zones (self, thread, thread->floor_ns, FALSE);
+      end_zones (self, thread, MAX (from_ns, thread->last_ns), FALSE);
       pv_stream_flush_run (self, thread);
     }
+  g_ptr_array_set_size (self->active_threads, 0);
+  self->skip_start_ns = from_ns;
 
   if (from_ns <= self->cutoff_ns)
     pv_builder_add_gap (self->builder, &gap);
@@ -183,6 +185,16 @@ static gboolean
 has_open_zone (G_GNUC_UNUSED gpointer id, gpointer thread, gpointer builder)
 {
   return pv_builder_get_depth (builder, ((const Thread *) thread)->zone_track) > 0;
+}
+
+/* An open zone grows with the time, which is news. */
+static void
+note_open_zones (PvStreamRecords *self)
+{
+  if (self->has_news || self->is_known_idle)
+    return;
+  self->has_news = g_hash_table_find (self->threads, has_open_zone, self->builder) != NULL;
+  self->is_known_idle = !self->has_news;
 }
 
 static gboolean
@@ -199,8 +211,11 @@ gboolean
 pv_stream_records_read (PvStreamRecords *self, PvWireRecord kind, PvWireReader payload)
 {
   /* An idle program sends these too. */
-  self->has_news |= kind != PV_WIRE_RECORD_WATERMARK && kind != PV_WIRE_RECORD_OVERHEAD
-                    && kind != PV_WIRE_RECORD_ALIVE;
+  gboolean is_news = kind != PV_WIRE_RECORD_WATERMARK && kind != PV_WIRE_RECORD_OVERHEAD
+                     && kind != PV_WIRE_RECORD_ALIVE;
+
+  self->has_news |= is_news;
+  self->is_known_idle &= !is_news;
 
   switch (kind)
     {
@@ -227,8 +242,7 @@ pv_stream_records_read (PvStreamRecords *self, PvWireRecord kind, PvWireReader p
     case PV_WIRE_RECORD_OVERHEAD:
       return pv_stream_read_overhead (self, &payload);
     case PV_WIRE_RECORD_ALIVE:
-      self->has_news =
-          self->has_news || g_hash_table_find (self->threads, has_open_zone, self->builder) != NULL;
+      note_open_zones (self);
       return read_time_reached (self, &payload);
     case PV_WIRE_RECORD_SKIP:
       return read_skip (self, &payload);
@@ -271,6 +285,7 @@ pv_stream_records_drain (PvStreamRecords *self)
   GHashTableIter iter;
   gpointer thread;
 
+  pv_stream_records_apply_colors (self);
   pv_stream_add_samples (self, PV_MAX_TIME_NS);
   g_hash_table_iter_init (&iter, self->threads);
   while (g_hash_table_iter_next (&iter, NULL, &thread))

@@ -18,3 +18,7 @@ gboolean pv_stream_records_find_last_frame (PvStreamRecords *self, PvWireReader 
 gboolean pv_stream_records_take_news (PvStreamRecords *self);
 /* Adds the samples and runs that were waiting for later records. */
 void pv_stream_records_drain (PvStreamRecords *self);
+
+/* Gives sites the colours that their groups got since the last call. It visits every site, so it is
+ * for the end of a batch of records. */
+void pv_stream_records_apply_colors (PvStreamRecords *self);

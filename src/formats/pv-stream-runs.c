@@ -80,7 +80,8 @@ pv_stream_read_watermark (PvStreamRecords *self, PvWireReader *reader)
   if (reader->failed)
     return FALSE;
 
-  self->has_news |= self->samples->len > 0 || self->watermark_ns <= self->last_run_end_ns;
+  self->has_news |= pv_sorting_queue_get_length (self->samples) > 0
+                    || self->watermark_ns <= self->last_run_end_ns;
   self->watermark_ns = time_ns;
   pv_stream_add_samples (self, time_ns);
   pv_builder_settle_runs (self->builder, MIN (time_ns, self->cutoff_ns));

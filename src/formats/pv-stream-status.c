@@ -19,14 +19,24 @@ set_group_color (PvStreamRecords *self, const char *group, guint32 color)
 {
   guint32 old_color = GPOINTER_TO_UINT (g_hash_table_lookup (self->group_colors, group));
 
+  /* No colour leaves the group as it is. */
+  if (color == 0)
+    color = old_color;
   g_hash_table_insert (self->group_colors, g_strdup (group), GUINT_TO_POINTER (color));
-  for (guint id = 0; color != old_color && id < self->sites->len; id++)
+  self->has_new_colors |= color != old_color;
+}
+
+void
+pv_stream_records_apply_colors (PvStreamRecords *self)
+{
+  for (guint id = 0; self->has_new_colors && id < self->sites->len; id++)
     {
       const Site *site = &g_array_index (self->sites, Site, id);
 
-      if (g_strcmp0 (site->group, group) == 0)
+      if (site->site != PV_NONE)
         pv_stream_color_site (self, site);
     }
+  self->has_new_colors = FALSE;
 }
 
 gboolean

@@ -13,7 +13,15 @@ typedef struct
 {
   gint64 start_ns;
   gsize n_held; /* bytes that were held when it began */
+  guint place;
 } OpenZone;
+
+/* Where a zone's event is in `held`. */
+typedef struct
+{
+  gsize offset;
+  gsize length;
+} Place;
 
 typedef struct
 {
@@ -23,7 +31,8 @@ typedef struct
   GString **labels; /* by site: its "name" and "cat", once needed */
   GString *owner;   /* the "pid" and "tid" of the events being written */
   GString *event;
-  GString *held; /* zones that wait for a parent with the same start */
+  GString *held;  /* zones that wait for a parent with the same start */
+  GArray *places; /* of the open and the held zones, in the order that they began */
   GString *scratch;
   GArray *open_zones; /* by depth */
   gint64 last_zone_ns;
@@ -120,7 +129,8 @@ enter_zone (const PvSpan *span, gpointer data)
   if (span->depth >= self->open_zones->len)
     g_array_set_size (self->open_zones, span->depth + 1);
   g_array_index (self->open_zones, OpenZone, span->depth) =
-      (OpenZone){ span->start_ns, self->held->len };
+      (OpenZone){ span->start_ns, self->held->len, self->places->len };
+  g_array_append_vals (self->places, &(Place){ 0 }, 1);
 }
 
 /* Readers nest zones of one start in the order that they come, but children leave first. */
@@ -130,11 +140,18 @@ place_zone (Writer *self, guint32 depth)
   const OpenZone *zone = &g_array_index (self->open_zones, OpenZone, depth);
   GString *held = self->held;
 
-  g_string_insert_len (held, (gssize) zone->n_held, self->event->str, (gssize) self->event->len);
+  g_array_index (self->places, Place, zone->place) = (Place){ held->len, self->event->len };
+  g_string_append_len (held, self->event->str, (gssize) self->event->len);
   if (depth == 0 || zone[-1].start_ns != zone->start_ns)
     {
-      write_events (self, held->str + zone->n_held, held->len - zone->n_held);
+      for (guint i = zone->place; i < self->places->len; i++)
+        {
+          const Place *place = &g_array_index (self->places, Place, i);
+
+          write_events (self, held->str + place->offset, place->length);
+        }
       g_string_truncate (held, zone->n_held);
+      g_array_set_size (self->places, zone->place);
     }
   pv_export_file_step (self->file);
 }
@@ -402,6 +419,7 @@ pv_trace_exporter_write (PvSnapshot *snapshot, PvExportFile *file, GError **erro
   g_autoptr (GString) event = g_string_new (NULL);
   g_autoptr (GString) held = g_string_new (NULL);
   g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (Place));
   g_autoptr (GArray) open_zones = g_array_new (FALSE, TRUE, sizeof (OpenZone));
   Writer self = { .snapshot = snapshot,
                   .file = file,
@@ -409,6 +427,7 @@ pv_trace_exporter_write (PvSnapshot *snapshot, PvExportFile *file, GError **erro
                   .owner = owner,
                   .event = event,
                   .held = held,
+                  .places = places,
                   .scratch = scratch,
                   .open_zones = open_zones,
                   .last_zone_ns = G_MININT64 };

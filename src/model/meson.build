@@ -37,6 +37,7 @@ model_sources = files(
   'pv-slab.c',
   'pv-snapshot-damage.c',
   'pv-snapshot.c',
+  'pv-sorting-queue.c',
   'pv-spool.c',
   'pv-store-let-go.c',
   'pv-store.c',

@@ -4,6 +4,7 @@
 
 #include "model/pv-builder.h"
 #include "model/pv-catalog.h"
+#include "model/pv-sorting-queue.h"
 #include "model/pv-track-writer.h"
 #include "model/pv-trimmer.h"
 
@@ -24,7 +25,7 @@ struct PvBuilder
   gboolean has_frame_site;  /* some site has had the name of a frame */
   guint32 frame_zone_track; /* or PV_NONE */
 
-  GArray *pending_runs;
+  PvSortingQueue *pending_runs;
   PvTrimmer *trimmer; /* NULL when everything is kept */
 };
 
@@ -35,6 +36,7 @@ pv_clamp_time (gint64 time_ns)
 }
 
 GHashTable *pv_builder_new_id_table (void);
+PvSortingQueue *pv_builder_new_run_queue (void);
 /* Sets the error that pv_builder_check() gives, unless there is one. */
 void pv_builder_refuse (PvBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Both leave the last few leaves to be written later. */

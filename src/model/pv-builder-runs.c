@@ -14,7 +14,7 @@ pv_builder_add_run (PvBuilder *self, const PvRun *run)
   else if (pending.end_ns < pending.start_ns || run->end > PV_RUN_END_WAITING)
     pv_builder_count_irregular (self, PV_IRREGULAR_MALFORMED, 1);
   else
-    g_array_append_val (self->pending_runs, pending);
+    pv_sorting_queue_push (self->pending_runs, &pending);
 }
 
 static PvTrackWriter *
@@ -33,8 +33,10 @@ add_span (PvBuilder *self, const PvTrackWriter *writer, gint64 start_ns, gint64 
 }
 
 static void
-write_run (PvBuilder *self, const PvRun *run)
+write_run (gpointer data, gconstpointer item)
 {
+  PvBuilder *self = data;
+  const PvRun *run = item;
   PvTrackWriter *schedule = get_writer (self, PV_TRACK_SCHEDULE, run->thread);
   PvRunEnd last_end = pv_run_key_get_end (schedule->last_run_key);
 
@@ -58,15 +60,17 @@ compare_runs (gconstpointer a, gconstpointer b)
   return (left->start_ns > right->start_ns) - (left->start_ns < right->start_ns);
 }
 
+PvSortingQueue *
+pv_builder_new_run_queue (void)
+{
+  return pv_sorting_queue_new (sizeof (PvRun), compare_runs);
+}
+
 void
 pv_builder_settle_runs (PvBuilder *self, gint64 before_ns)
 {
-  GArray *runs = self->pending_runs;
-  guint n_settled = 0;
+  /* No run starts this early, so those that end at BEFORE_NS sort after it. */
+  PvRun last = { .start_ns = G_MININT64, .end_ns = before_ns };
 
-  g_array_sort (runs, compare_runs);
-  while (n_settled < runs->len && g_array_index (runs, PvRun, n_settled).end_ns < before_ns)
-    write_run (self, &g_array_index (runs, PvRun, n_settled++));
-  if (n_settled > 0)
-    g_array_remove_range (runs, 0, n_settled);
+  pv_sorting_queue_release (self->pending_runs, &last, write_run, self);
 }

@@ -19,7 +19,7 @@ new_for_store (PvStore *store)
   self->ids = pv_builder_new_id_table ();
   self->covered = (PvRange){ PV_MAX_TIME_NS, -PV_MAX_TIME_NS };
   self->frame_zone_track = PV_NONE;
-  self->pending_runs = g_array_new (FALSE, FALSE, sizeof (PvRun));
+  self->pending_runs = pv_builder_new_run_queue ();
   pv_builder_set_chunk_size (self, DEFAULT_CHUNK_SPANS);
   return self;
 }
@@ -43,7 +43,7 @@ pv_builder_free (PvBuilder *self)
 {
   pv_leaf_queue_free (self->leaves);
   g_array_unref (self->root_changes);
-  g_array_unref (self->pending_runs);
+  pv_sorting_queue_free (self->pending_runs);
   g_clear_error (&self->error);
   g_hash_table_unref (self->ids);
   g_ptr_array_unref (self->writers);

@@ -60,9 +60,10 @@ pv_irregularity_describe (PvIrregularity kind, guint64 count)
                                         "%'lu timestamps ran backwards and were moved up", n),
                               n);
     case PV_IRREGULAR_TOO_DEEP:
-      return g_strdup_printf (ngettext ("%'lu zone was nested too deeply and was left out",
-                                        "%'lu zones were nested too deeply and were left out", n),
-                              n);
+      return g_strdup_printf (
+          ngettext ("%'lu zone was nested more than %'d deep and was left out",
+                    "%'lu zones were nested more than %'d deep and were left out", n),
+          n, PV_MAX_DEPTH);
     case PV_IRREGULAR_NOTE_TOO_LONG:
       return g_strdup_printf (ngettext ("The arguments of %'lu event were too long to keep",
                                         "The arguments of %'lu events were too long to keep", n),
