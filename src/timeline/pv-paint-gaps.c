@@ -37,6 +37,7 @@ paint_kind (const PvPainting *painting, guint32 thread, PvGapKind kind, int y, i
   int scale = painting->canvas->scale;
   gint64 time_ns = viewport->range.start_ns;
   double pixel_ns = (double) pv_viewport_get_span (viewport) / viewport->width;
+  gint64 painted_ns = G_MININT64;
   PvBox thin = { 0 };
   PvRange range;
 
@@ -44,8 +45,11 @@ paint_kind (const PvPainting *painting, guint32 thread, PvGapKind kind, int y, i
          && pv_gap_index_find (painting->painter->gaps, thread, kind, time_ns, &range)
          && range.start_ns < viewport->range.end_ns)
     {
-      PvBox box = pv_painting_place_range (painting, range, y, height);
+      /* Where gaps overlap, each pixel is still painted once. */
+      PvBox box = pv_painting_place_range (
+          painting, (PvRange){ MAX (range.start_ns, painted_ns), range.end_ns }, y, height);
 
+      painted_ns = range.end_ns;
       box.width = MAX (box.width, MIN_WIDTH * scale);
       time_ns = MAX (
           range.end_ns + 1,

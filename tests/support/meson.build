@@ -1,4 +1,5 @@
 support_sources = files(
+  'pv-capped-cli.c',
   'pv-census.c',
   'pv-cli-runner.c',
   'pv-describe-track.c',
