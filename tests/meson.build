@@ -28,6 +28,7 @@ subdir('analysis')
 subdir('timeline')
 subdir('cli')
 subdir('fuzz')
+subdir('disk')
 subdir('guide')
 if build_viewer
   subdir('ui')

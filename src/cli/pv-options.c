@@ -67,6 +67,20 @@ check_options_apply (const PvInputOptions *self, const PvSnapshot *snapshot, GEr
              || pv_sums_require_times (snapshot, "--frame-marker", error));
 }
 
+/* A marker that could not be read must not pass for one that does not exist. */
+static PvSnapshot *
+mark_frames (PvSnapshot *snapshot, const char *marker, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (PvSnapshot) framed = pv_frames_from_marker (snapshot, marker, NULL, &failure);
+
+  if (!pv_snapshot_check_reads (snapshot, error))
+    return NULL;
+  if (framed == NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return g_steal_pointer (&framed);
+}
+
 static PvSnapshot *
 import (const PvInputOptions *self, const char *const *paths, GError **error)
 {
@@ -82,7 +96,7 @@ import (const PvInputOptions *self, const char *const *paths, GError **error)
     return NULL;
   if (self->frame_marker == NULL)
     return g_steal_pointer (&snapshot);
-  return pv_frames_from_marker (snapshot, self->frame_marker, NULL, error);
+  return mark_frames (snapshot, self->frame_marker, error);
 }
 
 PvSnapshot *
@@ -103,8 +117,6 @@ pv_input_options_load (const PvInputOptions *self, const char *const *paths, PvS
     return NULL;
   snapshot = import (self, paths, error);
   if (snapshot == NULL)
-    return NULL;
-  if (!pv_snapshot_check_reads (snapshot, error))
     return NULL;
   *scope = pv_scope_resolve (snapshot, &request, error);
   return *scope != NULL ? g_steal_pointer (&snapshot) : NULL;

@@ -90,8 +90,9 @@ pv_chunk_write_leaf (PvStore *store, PvChunk *leaf, const PvEvents *events, gboo
   pv_chunk_blocks_clear (&blocks);
 }
 
-/* Adds the child's totals to TALLY and its outline, or a small leaf's rows, to PARTS. */
-static void
+/* Adds the child's totals to TALLY and its outline, or a small leaf's rows, to PARTS. FALSE when
+ * the disk would not give them back. */
+static gboolean
 read_summaries (const PvChunkReader *reader, const PvChunk *child, PvTally *tally, GPtrArray *parts)
 {
   g_autoptr (PvTotalList) totals = pv_chunk_acquire_totals (reader, child, PV_FETCH_ONCE);
@@ -112,6 +113,9 @@ read_summaries (const PvChunkReader *reader, const PvChunk *child, PvTally *tall
       pv_tally_add_pairs (tally, &pairs, PV_RANGE_ALL);
       g_ptr_array_add (parts, pv_rows_new_from_pairs (&pairs, reader->is_counter));
     }
+  else
+    return pv_chunk_is_let_go (reader, child);
+  return TRUE;
 }
 
 PvChunk
@@ -126,7 +130,8 @@ pv_chunk_write_group (const PvChunkReader *reader, const PvChunk *children)
     .level = children[0].level + 1,
   };
   g_autoptr (PvRows) outline = NULL;
-  PvChunkBlocks blocks;
+  gboolean has_summaries = TRUE;
+  PvChunkBlocks blocks = { 0 };
   g_auto (PvTally) tally;
   g_auto (PvPacker) out;
 
@@ -138,14 +143,19 @@ pv_chunk_write_group (const PvChunkReader *reader, const PvChunk *children)
       group.n_events += children[i].n_events;
       group.n_spans += children[i].n_spans;
       group.n_rows = MAX (group.n_rows, children[i].n_rows);
-      read_summaries (reader, &children[i], &tally, parts);
+      has_summaries &= read_summaries (reader, &children[i], &tally, parts);
     }
 
   pv_chunk_group_pack (children, PV_GROUP_SIZE, &out);
-  outline = pv_outline_new ((PvRows *const *) parts->pdata, parts->len,
-                            pv_outline_choose_shift (group.range), reader->is_counter);
-  blocks = (PvChunkBlocks){ encode_outline (outline, reader->is_counter), encode_totals (&tally),
-                            pv_store_encode (PV_BLOCK_GROUP, &out) };
+  blocks.body = pv_store_encode (PV_BLOCK_GROUP, &out);
+  /* Summaries that miss a child would be wrong for good. Without any, readers ask the children. */
+  if (has_summaries)
+    {
+      outline = pv_outline_new ((PvRows *const *) parts->pdata, parts->len,
+                                pv_outline_choose_shift (group.range), reader->is_counter);
+      blocks.outline = encode_outline (outline, reader->is_counter);
+      blocks.totals = encode_totals (&tally);
+    }
   pv_chunk_write_blocks (reader->store, &group, &blocks);
   pv_chunk_blocks_clear (&blocks);
   return group;

@@ -7,6 +7,7 @@
 #include "model/pv-journal.h"
 #include "model/pv-salvage.h"
 #include "model/pv-snapshot-private.h"
+#include "model/pv-store-private.h"
 
 gboolean
 pv_pvcap_has_magic (const guint8 *head, gsize length)
@@ -208,6 +209,7 @@ pv_pvcap_open (int fd, PvProgressFunc progress, gpointer data, GCancellable *can
   g_auto (PvCatalog) catalog;
   g_autoptr (GArray) gaps = g_array_new (FALSE, FALSE, sizeof (PvGap));
   Opening opening = { .store = store, .catalog = &catalog, .roots = roots, .gaps = gaps };
+  g_autoptr (GError) failure = NULL;
   guint64 first_block;
 
   pv_catalog_init (&catalog);
@@ -216,7 +218,11 @@ pv_pvcap_open (int fd, PvProgressFunc progress, gpointer data, GCancellable *can
   first_block = pv_store_load_let_go (store);
   opening.allowance = pv_journal_get_allowance (store);
   if (!apply (&opening, pv_store_find_index (store), PV_BLOCK_INDEX)
-      && !scan (&opening, first_block, progress, data, cancellable, error))
-    return NULL;
+      && !scan (&opening, first_block, progress, data, cancellable, &failure))
+    {
+      if (pv_read_guard_check (&store->file.guard, error))
+        g_propagate_error (error, g_steal_pointer (&failure));
+      return NULL;
+    }
   return assemble (&opening);
 }

@@ -118,9 +118,8 @@ pv_read_guard_check_unchanged (const PvReadGuard *self, GError **error)
 {
   if (!self->has_changed)
     return TRUE;
-  g_set_error_literal (
-      error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG,
-      _ ("The file was cut short or overwritten while it was open. Open it again"));
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG,
+                       _ ("The file was cut short or overwritten while it was open"));
   return FALSE;
 }
 

@@ -132,11 +132,15 @@ pv_store_open (int fd, GError **error)
 {
   g_autoptr (PvStore) self = allocate ();
   FileHeader header;
+  gboolean has_header;
 
   self->was_opened = TRUE;
   pv_disk_file_init_for_reading (&self->file, fd);
-  if (!pv_disk_file_read (&self->file, 0, &header, sizeof header)
-      || memcmp (header.magic, PV_STORE_MAGIC, sizeof header.magic) != 0)
+  self->file.guard.is_unfinished = pv_store_find_index (self) == 0;
+  has_header = pv_disk_file_read (&self->file, 0, &header, sizeof header);
+  if (!pv_read_guard_check (&self->file.guard, error))
+    return NULL;
+  if (!has_header || memcmp (header.magic, PV_STORE_MAGIC, sizeof header.magic) != 0)
     g_set_error_literal (error, PV_ERROR, PV_ERROR_INVALID,
                          _ ("The file does not start with a whole Profviewer capture header"));
   else if (GUINT16_FROM_LE (header.major) != MAJOR_VERSION)

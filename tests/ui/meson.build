@@ -7,6 +7,7 @@ ui_tests = [
   'compare-start',
   'cores',
   'data-table',
+  'disk-errors',
   'flame',
   'frames-page',
   'hitches-page',
