@@ -219,7 +219,7 @@ write_json (const Figures *figures)
 
   json_builder_begin_object (json);
   add_json_summary (json, figures);
-  if (figures->frames.count > 0)
+  if (figures->frames.n_timed > 0)
     add_json_frame_times (json, &figures->frames);
   add_json_overhead (json, figures->snapshot);
   pv_scheduling_report_add_json (figures->scheduling, json);
@@ -367,7 +367,7 @@ write_tables (const Figures *figures, PvReportTableStyle style)
     write_sums_summary (figures, n_names, output);
   else
     write_summary (figures, output);
-  if (figures->frames.count > 0)
+  if (figures->frames.n_timed > 0)
     write_frames (&figures->frames, style, g_string_append_c (output, '\n'));
   write_overhead (figures->snapshot, output);
   if (pv_stats_get_caveat (figures->stats) != NULL)

@@ -16,6 +16,7 @@ ui_tests = [
   'lanes',
   'linked-timelines',
   'main-thread',
+  'misbehaving-programs',
   'preferences',
   'remotery-bar',
   'restart',

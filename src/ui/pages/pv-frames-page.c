@@ -39,7 +39,8 @@ static const struct
   /* xgettext:no-c-format */
   [FIGURE_LOW] = { N_ ("1% Low"), N_ ("The rate over the slowest hundredth of the frames") },
   [FIGURE_OVER] = { N_ ("Over Budget"), N_ ("The frames that take longer than the budget") },
-  [FIGURE_COUNT] = { N_ ("Frames"), N_ ("Only frames wholly inside the selection count") },
+  [FIGURE_COUNT] = { N_ ("Frames"), N_ ("Only frames wholly inside the selection count. Those that "
+                                        "span a gap in the data are left out of the times.") },
 };
 
 #define PV_TYPE_FRAMES_PAGE (pv_frames_page_get_type ())
@@ -120,6 +121,7 @@ show_figures (PvFramesPage *self, const PvFrameSummary *summary)
 {
   const PvFrameStats *stats = &summary->stats;
   g_autofree char *n_over = pv_format_integer (summary->n_over_budget);
+  guint32 n_left_out = stats->count - stats->n_timed;
   gboolean has_selection = pv_document_get_selected_range (self->document) != NULL;
 
   show_time (self, FIGURE_MEDIAN, stats->median_ns);
@@ -131,10 +133,12 @@ show_figures (PvFramesPage *self, const PvFrameSummary *summary)
   take_figure (self, FIGURE_LOW, format_rate (stats->slowest_percent_ns),
                pv_format_duration (stats->slowest_percent_ns));
   take_figure (
-      self, FIGURE_OVER, pv_format_percent ((double) summary->n_over_budget / stats->count),
+      self, FIGURE_OVER, pv_format_percent ((double) summary->n_over_budget / stats->n_timed),
       g_strdup_printf (ngettext ("%s frame", "%s frames", summary->n_over_budget), n_over));
   take_figure (self, FIGURE_COUNT, pv_format_integer (stats->count),
-               g_strdup (has_selection ? _ ("Selected") : _ ("Whole capture")));
+               n_left_out > 0 ? g_strdup_printf (
+                   ngettext ("%u left out", "%u left out", n_left_out), n_left_out)
+                              : g_strdup (has_selection ? _ ("Selected") : _ ("Whole capture")));
 }
 
 static void
@@ -166,10 +170,13 @@ show_summary (GtkWidget *view, gpointer result)
 {
   PvFramesPage *self = PV_FRAMES_PAGE (view);
   PvFrameSummary *summary = result;
-  gboolean has_frames = summary->stats.count > 0;
+  gboolean has_frames = summary->stats.n_timed > 0;
 
   if (has_frames)
     show_figures (self, summary);
+  else if (summary->stats.count > 0)
+    pv_empty_pane_set_text (self->empty, _ ("No Frame Times"),
+                            _ ("Every frame here spans a gap in the data, so it may be several."));
   else
     explain_emptiness (self);
   self->worst_frame = summary->stats.worst_frame;
