@@ -12,6 +12,8 @@
 
 #define BANNER_TEXT "cut short or overwritten"
 #define N_ZONES 2000
+/* Room for GTK's list of recent files, and for nothing of ours. */
+#define SIZE_LIMIT_BYTES 4096
 
 static char *
 dup_home_path (const char *name)
@@ -23,7 +25,7 @@ static void
 write_capture (const char *path)
 {
   static const PvTestShape shape = { .n_threads = 2,
-                                     .n_sites = 8,
+                                     .n_sites = 200,
                                      .n_zones = N_ZONES,
                                      .max_depth = 4,
                                      .chunk_size = 128,
@@ -106,7 +108,8 @@ test_writes_are_refused (void)
   before = pv_test_dump_snapshot (get_snapshot (window));
   g_assert_no_errno (g_remove (path));
   getrlimit (RLIMIT_FSIZE, &usual);
-  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 200, usual.rlim_max }));
+  g_assert_no_errno (
+      setrlimit (RLIMIT_FSIZE, &(struct rlimit){ SIZE_LIMIT_BYTES, usual.rlim_max }));
 
   save (copy);
   dismiss_error (window, "Could Not Save the Capture", "File too large");
