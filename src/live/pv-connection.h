@@ -13,6 +13,7 @@
 #include "live/pv-address.h"
 #include "live/pv-live-error.h"
 #include "model/pv-snapshot.h"
+#include "model/pv-spool.h"
 
 typedef enum
 {
@@ -29,6 +30,7 @@ typedef struct
 {
   const char *protocol;    /* NULL or "auto" to detect it */
   const char *output_path; /* a .pvcap, untouched unless data arrives; NULL for a spool file */
+  const PvSpool *spool;    /* a new one, to use in place of a nameless file; not kept */
   const char *token;       /* NULL for $PROFVIEWER_TOKEN */
   double retry_seconds;    /* how long to keep trying while refused */
   double silence_seconds;  /* how long to wait for the first data; 0 for the default */

@@ -93,6 +93,18 @@ set_token (PvReceiver *self, const char *token, GError **error)
   return TRUE;
 }
 
+static PvBuilder *
+create_builder (const PvConnectionOptions *options, GError **error)
+{
+  PvBuilder *builder;
+
+  if (options->output_path != NULL)
+    return pv_builder_new_for_path (options->output_path, error);
+  builder = options->spool != NULL ? pv_builder_new_on_spool (options->spool) : pv_builder_new ();
+  pv_builder_keep_to_disk_budget (builder);
+  return builder;
+}
+
 PvReceiver *
 pv_receiver_new (const PvAddress *address, const PvConnectionOptions *options, GSource *mailbox,
                  GCancellable *cancellable, GError **error)
@@ -109,6 +121,7 @@ pv_receiver_new (const PvAddress *address, const PvConnectionOptions *options, G
 
   self->options = *options;
   self->options.protocol = self->options.output_path = self->options.token = NULL;
+  self->options.spool = NULL;
   self->options.page = self->page = g_strdup (options->page);
   self->options.categories = self->categories = g_strdup (options->categories);
   if (options->silence_seconds <= 0)
@@ -126,11 +139,7 @@ pv_receiver_new (const PvAddress *address, const PvConnectionOptions *options, G
         return NULL;
     }
 
-  self->builder = options->output_path != NULL
-                      ? pv_builder_new_for_path (options->output_path, error)
-                      : pv_builder_new ();
-  if (options->output_path == NULL)
-    pv_builder_keep_to_disk_budget (self->builder);
+  self->builder = create_builder (options, error);
   return self->builder != NULL ? g_steal_pointer (&self) : NULL;
 }
 
@@ -225,14 +234,6 @@ was_stopped (const PvReceiver *self)
   return self->at_limit || g_cancellable_is_cancelled (self->cancellable);
 }
 
-void
-pv_receiver_flush (PvReceiver *self)
-{
-  if (self->flush_us != NEVER)
-    pv_builder_flush (self->builder);
-  self->flush_us = NEVER;
-}
-
 gboolean
 pv_receiver_poll (PvReceiver *self)
 {
@@ -244,7 +245,10 @@ pv_receiver_poll (PvReceiver *self)
 
   now_us = g_get_monotonic_time ();
   if (now_us >= self->flush_us)
-    pv_receiver_flush (self);
+    {
+      pv_builder_flush (self->builder);
+      self->flush_us = NEVER;
+    }
 
   if (now_us >= self->publish_us)
     {

@@ -29,8 +29,6 @@ void pv_receiver_stop_within (PvReceiver *self, double seconds);
  * when the source returns. */
 void pv_receiver_set_request_func (PvReceiver *self, PvRequestFunc func, gpointer data);
 
-/* Writes what is new to the disk now. For a source that is about to block. */
-void pv_receiver_flush (PvReceiver *self);
 /* Does the work that is due. FALSE when the source should stop. */
 gboolean pv_receiver_poll (PvReceiver *self);
 /* The same, after one turn of the main context. */

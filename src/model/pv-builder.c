@@ -31,6 +31,12 @@ pv_builder_new (void)
 }
 
 PvBuilder *
+pv_builder_new_on_spool (const PvSpool *spool)
+{
+  return new_for_store (pv_store_new_on_spool (pv_spool_dup_fd (spool)));
+}
+
+PvBuilder *
 pv_builder_new_for_path (const char *path, GError **error)
 {
   PvStore *store = pv_store_new_for_path (path, error);

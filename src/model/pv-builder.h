@@ -8,11 +8,14 @@
 #pragma once
 
 #include "model/pv-snapshot.h"
+#include "model/pv-spool.h"
 
 typedef struct PvBuilder PvBuilder;
 
 /* Chunks go to a nameless spool file in the user's cache directory. */
 PvBuilder *pv_builder_new (void);
+/* Chunks go to SPOOL, a new one, which stays locked while the builder or a snapshot lives. */
+PvBuilder *pv_builder_new_on_spool (const PvSpool *spool);
 /* Chunks go to a new .pvcap at PATH. A file that is there is replaced by the first flush. */
 PvBuilder *pv_builder_new_for_path (const char *path, GError **error);
 void pv_builder_free (PvBuilder *self);

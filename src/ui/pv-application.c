@@ -2,12 +2,15 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/pv-units.h"
 #include "live/pv-source.h"
 #include "pv-config.h"
 #include "ui/origins/pv-file-origin.h"
 #include "ui/origins/pv-live-origin.h"
+#include "ui/origins/pv-recovered-origin.h"
 #include "ui/preferences/pv-preferences-window.h"
 #include "ui/preferences/pv-settings.h"
+#include "ui/start/pv-unsaved-list.h"
 #include "ui/window/pv-window.h"
 
 #define EXIT_USAGE 2
@@ -70,6 +73,23 @@ preferences_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_
 }
 
 static void
+unsaved_runs_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                 gpointer self)
+{
+  pv_unsaved_list_show_dialog (gtk_application_get_active_window (self));
+}
+
+static void
+recover_cb (GSimpleAction *action G_GNUC_UNUSED, GVariant *path, gpointer self)
+{
+  GtkWindow *window = gtk_application_get_active_window (self);
+
+  if (PV_IS_WINDOW (window))
+    pv_window_take_origin (PV_WINDOW (window),
+                           pv_recovered_origin_new (g_variant_get_bytestring (path)));
+}
+
+static void
 load_settings (PvApplication *self)
 {
   static const GActionEntry action = { .name = "preferences", .activate = preferences_cb };
@@ -101,6 +121,8 @@ pv_application_startup (GApplication *application)
   static const GActionEntry actions[] = {
     { .name = "about", .activate = about_cb },
     { .name = "quit", .activate = quit_cb },
+    { .name = "recover", .activate = recover_cb, .parameter_type = "ay" },
+    { .name = "unsaved-runs", .activate = unsaved_runs_cb },
   };
 
   G_APPLICATION_CLASS (pv_application_parent_class)->startup (application);
@@ -154,6 +176,15 @@ get_protocol (GVariantDict *values)
   return g_strcmp0 (protocol, "auto") != 0 ? protocol : NULL;
 }
 
+/* The message may quote an argument. */
+static void
+print_error (const GError *error)
+{
+  g_autofree char *message = pv_format_name (error->message);
+
+  g_printerr ("profviewer: %s\n", message);
+}
+
 static gboolean
 check_protocol (const char *protocol)
 {
@@ -162,7 +193,7 @@ check_protocol (const char *protocol)
   if (protocol == NULL || pv_source_find (protocol, &error) != NULL)
     return TRUE;
 
-  g_printerr ("profviewer: %s\n", error->message);
+  print_error (error);
   return FALSE;
 }
 
@@ -190,7 +221,7 @@ pv_application_handle_local_options (GApplication *application G_GNUC_UNUSED, GV
 
       if (address == NULL)
         {
-          g_printerr ("profviewer: %s\n", error->message);
+          print_error (error);
           return EXIT_USAGE;
         }
     }

@@ -1,6 +1,7 @@
 live_tests = [
   'address',
   'connection',
+  'crashes',
   'demo-launcher',
   'devtools-faults',
   'devtools',

@@ -7,6 +7,7 @@ model_tests = [
   'pvcap',
   'reading',
   'sealing',
+  'unsaved-run',
 ]
 
 foreach name : model_tests

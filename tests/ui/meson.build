@@ -18,6 +18,7 @@ ui_tests = [
   'main-thread',
   'misbehaving-programs',
   'preferences',
+  'recovery',
   'remotery-bar',
   'restart',
   'runner',

@@ -17,6 +17,7 @@ struct _PvCaptureTab
   GtkRevealer *banner;
   GtkLabel *banner_text;
   GtkWidget *stop_waiting;
+  GtkWidget *reconnect;
   PvSaveBar *save_bar;
   GtkStack *stack;
   AdwStatusPage *working;
@@ -60,6 +61,7 @@ show_banner (PvCaptureTab *self, const PvOriginStatus *status)
   if (status->state == PV_ORIGIN_FAILED)
     gtk_widget_add_css_class (GTK_WIDGET (self->banner), "failure");
   gtk_widget_set_visible (self->stop_waiting, status->is_waiting);
+  gtk_widget_set_visible (self->reconnect, !status->is_waiting && PV_IS_LIVE_ORIGIN (self->origin));
   gtk_label_set_markup (self->banner_text, markup);
   gtk_revealer_set_reveal_child (self->banner, TRUE);
 }
@@ -100,6 +102,16 @@ show_view (PvCaptureTab *self)
   gtk_stack_set_visible_child (self->stack, self->view);
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     gtk_widget_grab_focus (self->view);
+}
+
+static void
+forget_if_saved (PvCaptureTab *self)
+{
+  PvSnapshot *saved = pv_save_bar_get_saved (self->save_bar);
+
+  if (saved != NULL && pv_origin_get_status (self->origin)->state != PV_ORIGIN_LIVE
+      && saved == pv_document_get_newest_snapshot (pv_capture_tab_get_document (self)))
+    pv_origin_forget (self->origin);
 }
 
 static void
@@ -151,6 +163,8 @@ pv_capture_tab_new (PvOrigin *origin)
   if (PV_IS_LIVE_ORIGIN (origin))
     gtk_box_prepend (GTK_BOX (self), pv_live_bars_new (PV_LIVE_ORIGIN (origin)));
   g_signal_connect_object (origin, "changed", G_CALLBACK (origin_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->save_bar, "changed", G_CALLBACK (forget_if_saved), self,
                            G_CONNECT_SWAPPED);
   origin_changed_cb (self);
   return self;
@@ -208,6 +222,7 @@ pv_capture_tab_unroot (GtkWidget *widget)
   PvCaptureTab *self = PV_CAPTURE_TAB (widget);
 
   pv_origin_stop (self->origin);
+  pv_origin_forget (self->origin);
   pv_save_bar_cancel (self->save_bar);
 
   GTK_WIDGET_CLASS (pv_capture_tab_parent_class)->unroot (widget);
@@ -238,6 +253,7 @@ pv_capture_tab_class_init (PvCaptureTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, banner);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, banner_text);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, stop_waiting);
+  gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, reconnect);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, save_bar);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, stack);
   gtk_widget_class_bind_template_child (widget_class, PvCaptureTab, working);

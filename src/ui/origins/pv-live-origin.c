@@ -6,6 +6,7 @@
 #include "live/pv-announcements.h"
 #include "live/pv-demo-launcher.h"
 #include "live/pv-protocol.h"
+#include "model/pv-unsaved-run.h"
 #include "ui/start/pv-recents.h"
 
 struct _PvLiveOrigin
@@ -24,6 +25,7 @@ struct _PvLiveOrigin
   GCancellable *stop;
   PvDemo *demo;
   PvConnection *connection;
+  PvSpool *spool;         /* NULL when the connection writes to a nameless one */
   gboolean connects_anew; /* once the connection has finished */
 
   guint run; /* counts from 1 */
@@ -74,25 +76,13 @@ show_names (PvLiveOrigin *self, gboolean is_numbered)
                        g_str_equal (self->program, address) ? NULL : address);
 }
 
-static char *
-name_program (const PvSnapshot *snapshot, const char *address)
-{
-  const char *program = pv_snapshot_get_property (snapshot, PV_PROPERTY_PROGRAM);
-  const char *page = pv_snapshot_get_property (snapshot, PV_PROPERTY_PAGE);
-  gsize title_length = page != NULL ? strcspn (page, "\t") : 0;
-
-  if (title_length > 0)
-    return g_strndup (page, title_length);
-  return g_strdup (program != NULL && *program != '\0' ? program : address);
-}
-
 static void
 begin_receiving (PvLiveOrigin *self, PvSnapshot *snapshot)
 {
   PvOrigin *origin = PV_ORIGIN (self);
   g_autofree char *address = pv_address_to_string (pv_connection_get_address (self->connection));
 
-  self->program = name_program (snapshot, address);
+  self->program = pv_run_dup_name (snapshot, address);
   self->is_announced = pv_announcements_include (pv_connection_get_address (self->connection));
   show_names (self, self->run > 1);
   if (self->address != NULL)
@@ -238,6 +228,9 @@ connect_to (PvLiveOrigin *self, const PvAddress *address, gboolean waits)
   PvOrigin *origin = PV_ORIGIN (self);
   g_autoptr (GError) error = NULL;
   g_autofree char *text = pv_address_to_string (address);
+  /* The path of a URL may hold a secret. */
+  g_autofree char *label =
+      pv_address_to_string (&(PvAddress){ .host = address->host, .port = address->port });
   PvConnectionOptions options = {
     .protocol = self->protocol,
     .token = self->token,
@@ -249,6 +242,7 @@ connect_to (PvLiveOrigin *self, const PvAddress *address, gboolean waits)
   };
 
   pv_origin_set_names (origin, text, NULL);
+  options.spool = self->spool = pv_spool_new (label);
   self->connection = pv_connection_new (address, &options, &error);
   if (self->connection == NULL)
     {
@@ -417,10 +411,23 @@ pv_live_origin_repeat (PvOrigin *origin)
 }
 
 static void
+pv_live_origin_forget (PvOrigin *origin)
+{
+  PvLiveOrigin *self = PV_LIVE_ORIGIN (origin);
+
+  if (self->spool != NULL)
+    pv_spool_remove (self->spool);
+}
+
+static void
 pv_live_origin_finalize (GObject *object)
 {
   PvLiveOrigin *self = PV_LIVE_ORIGIN (object);
 
+  /* A run that never began may have had no tab to forget it. */
+  if (self->program == NULL)
+    pv_live_origin_forget (PV_ORIGIN (self));
+  g_clear_pointer (&self->spool, pv_spool_free);
   g_clear_object (&self->connection);
   g_clear_pointer (&self->demo, pv_demo_free);
   g_object_unref (self->stop);
@@ -442,6 +449,7 @@ pv_live_origin_class_init (PvLiveOriginClass *klass)
   G_OBJECT_CLASS (klass)->finalize = pv_live_origin_finalize;
   PV_ORIGIN_CLASS (klass)->stop = pv_live_origin_stop;
   PV_ORIGIN_CLASS (klass)->repeat = pv_live_origin_repeat;
+  PV_ORIGIN_CLASS (klass)->forget = pv_live_origin_forget;
 
   succeeded_signal = g_signal_new ("succeeded", PV_TYPE_LIVE_ORIGIN, G_SIGNAL_RUN_LAST, 0, NULL,
                                    NULL, NULL, G_TYPE_NONE, 1, PV_TYPE_ORIGIN);

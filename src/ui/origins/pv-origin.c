@@ -57,6 +57,13 @@ pv_origin_repeat (PvOrigin *self)
 }
 
 void
+pv_origin_forget (PvOrigin *self)
+{
+  if (PV_ORIGIN_GET_CLASS (self)->forget != NULL)
+    PV_ORIGIN_GET_CLASS (self)->forget (self);
+}
+
+void
 pv_origin_set_names (PvOrigin *self, const char *title, const char *location)
 {
   PvOriginStatus *status = edit_status (self);

@@ -37,6 +37,7 @@ struct _PvOriginClass
 
   void (*stop) (PvOrigin *self);
   PvOrigin *(*repeat) (PvOrigin *self);
+  void (*forget) (PvOrigin *self); /* may be NULL */
 };
 
 PvDocument *pv_origin_get_document (PvOrigin *self);
@@ -45,6 +46,8 @@ const PvOriginStatus *pv_origin_get_status (PvOrigin *self);
 void pv_origin_stop (PvOrigin *self);
 /* A new origin that tries the same file or program again. */
 PvOrigin *pv_origin_repeat (PvOrigin *self);
+/* The capture is saved or given up, so no later start offers to recover it. It stays readable. */
+void pv_origin_forget (PvOrigin *self);
 
 /* For subclasses. NULL is the empty string. */
 void pv_origin_set_names (PvOrigin *self, const char *title, const char *location);
