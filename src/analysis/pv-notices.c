@@ -5,6 +5,8 @@
 #include "analysis/pv-sums.h"
 #include "analysis/pv-units.h"
 
+#define MAX_NAMED_GAPS 5
+
 static void
 clear_notice (gpointer data)
 {
@@ -35,10 +37,6 @@ describe_gaps (PvGapKind kind, gulong n_gaps, gulong n_events)
     return g_strdup_printf (ngettext ("The kernel lost %s context switch",
                                       "The kernel lost %s context switches", n_events),
                             events);
-  if (kind == PV_GAP_DAMAGED)
-    return g_strdup_printf (ngettext ("%s part of the file cannot be read",
-                                      "%s parts of the file cannot be read", n_gaps),
-                            gaps);
   if (kind == PV_GAP_LET_GO)
     return g_strdup (
         _ ("The oldest zones were let go to stay within the disk budget. Every frame's "
@@ -53,6 +51,63 @@ describe_gaps (PvGapKind kind, gulong n_gaps, gulong n_events)
                             gaps);
   return g_strdup_printf (
       ngettext ("Events were lost in %s place", "Events were lost in %s places", n_gaps), gaps);
+}
+
+static int
+compare_places (gconstpointer a, gconstpointer b)
+{
+  const PvGap *left = a;
+  const PvGap *right = b;
+
+  if (left->range.start_ns != right->range.start_ns)
+    return left->range.start_ns < right->range.start_ns ? -1 : 1;
+  return (left->thread > right->thread) - (left->thread < right->thread);
+}
+
+static void
+append_place (GString *text, const PvSnapshot *snapshot, const PvGap *gap)
+{
+  g_autofree char *length = pv_format_duration (gap->range.end_ns - gap->range.start_ns);
+  g_autofree char *start =
+      pv_format_duration (gap->range.start_ns - pv_snapshot_get_range (snapshot).start_ns);
+  g_autofree char *label = NULL;
+  g_autofree char *thread = NULL;
+
+  if (gap->thread == PV_NONE)
+    {
+      /* Translators: a duration, and the time at which it starts. */
+      g_string_append_printf (text, _ ("%s starting at %s"), length, start);
+      return;
+    }
+  label = pv_snapshot_dup_thread_label (snapshot, gap->thread);
+  thread = pv_format_name (label);
+  /* Translators: a duration, a thread's name, and the time at which the duration starts. */
+  g_string_append_printf (text, _ ("%s of “%s” starting at %s"), length, thread, start);
+}
+
+static char *
+describe_damage (const PvSnapshot *snapshot, const PvGap *gaps, guint32 n_gaps)
+{
+  g_autoptr (GArray) damaged = g_array_new (FALSE, FALSE, sizeof (PvGap));
+  g_autoptr (GString) places = g_string_new (NULL);
+  g_autofree char *count = NULL;
+
+  for (guint32 i = 0; i < n_gaps; i++)
+    if (gaps[i].kind == PV_GAP_DAMAGED)
+      g_array_append_vals (damaged, &gaps[i], 1);
+  g_array_sort (damaged, compare_places);
+  for (guint i = 0; i < MIN (damaged->len, MAX_NAMED_GAPS); i++)
+    {
+      g_string_append (places, i > 0 ? "; " : "");
+      append_place (places, snapshot, &g_array_index (damaged, PvGap, i));
+    }
+  g_string_append (places, damaged->len > MAX_NAMED_GAPS ? "; …" : "");
+
+  count = pv_format_integer (damaged->len);
+  /* Translators: the second %s lists threads and times. */
+  return g_strdup_printf (ngettext ("%s part of the file cannot be read: %s",
+                                    "%s parts of the file cannot be read: %s", damaged->len),
+                          count, places->str);
 }
 
 static void
@@ -73,7 +128,8 @@ add_losses (GArray *notices, const PvSnapshot *snapshot)
   for (PvGapKind kind = 0; kind < PV_N_GAP_KINDS; kind++)
     if (n_gaps[kind] > 0)
       take_notice (notices, PV_NOTICE_LOSS, TRUE,
-                   describe_gaps (kind, n_gaps[kind], n_events[kind]));
+                   kind == PV_GAP_DAMAGED ? describe_damage (snapshot, gaps, n_all)
+                                          : describe_gaps (kind, n_gaps[kind], n_events[kind]));
 }
 
 static void

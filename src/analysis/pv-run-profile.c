@@ -211,11 +211,20 @@ read_aggregates (Reader *reader, const PvCompareRun *run)
     }
 }
 
+/* Damage that only the walk found would leave frames that seem fast. */
+static GArray *
+cut_around_gaps (const PvCompareRun *run, const PvRunRequest *request, PvRunProfile *profile,
+                 GCancellable *cancellable)
+{
+  pv_snapshot_find_damage (run->snapshot, pv_scope_get_range (run->scope), cancellable);
+  return pv_run_cut_into_blocks (run, request->n_blocks, profile);
+}
+
 PvRunProfile *
 pv_run_profile_new (const PvCompareRun *run, const PvRunRequest *request, GCancellable *cancellable)
 {
   g_autoptr (PvRunProfile) self = g_new0 (PvRunProfile, 1);
-  g_autoptr (GArray) stretches = pv_run_cut_into_blocks (run, request->n_blocks, self);
+  g_autoptr (GArray) stretches = cut_around_gaps (run, request, self, cancellable);
   g_autoptr (GArray) lanes = list_lanes (run, &self->has_scheduling);
   g_autofree OffCpu *children = g_new0 (OffCpu, PV_MAX_DEPTH + 2);
   Reader reader = { .snapshot = run->snapshot,

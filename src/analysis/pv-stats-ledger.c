@@ -177,9 +177,11 @@ add_zone (Pass *pass, guint32 subject, const PvSpan *span, PvStatsCalls *calls)
   gint64 call_ns = G_UNLIKELY (span->calls > 1) ? duration_ns / span->calls : duration_ns;
   gboolean is_call = leave_zone (pass, subject, span);
 
-  /* The summaries have the whole zone, and its piece would pass for a short call. */
+  /* A piece would pass for a short call. Of a zone that was let go, the summaries have the whole.
+   */
   if (G_UNLIKELY (span->flags & PV_SPAN_BROKEN)
-      && pv_snapshot_has_let_go (pass->snapshot, PV_RANGE_ALL))
+      && (pv_snapshot_has_let_go (pass->snapshot, PV_RANGE_ALL)
+          || pv_snapshot_count_irregular (pass->snapshot, PV_IRREGULAR_DAMAGED_BLOCK) > 0))
     return;
   pass->n_spans++;
   if (!is_call)

@@ -47,6 +47,7 @@ run (const char *const *operands, GError **error)
   if (snapshot == NULL)
     return PV_EXIT_FAILED;
 
+  pv_snapshot_find_damage (snapshot, scope->range, NULL);
   options.range = &scope->range;
   options.threads = scope->threads;
   options.n_threads = scope->n_threads;

@@ -77,6 +77,7 @@ run (const char *const *operands, GError **error)
   if (snapshot == NULL || !pv_sums_require_times (snapshot, "hitches", error))
     return PV_EXIT_FAILED;
 
+  pv_snapshot_find_damage (snapshot, scope->range, NULL);
   hitches = find_hitches (snapshot, scope, budget_ns);
   if (!pv_snapshot_check_reads (snapshot, error))
     return PV_EXIT_FAILED;

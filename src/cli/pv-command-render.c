@@ -10,6 +10,8 @@
 
 #define DEFAULT_WIDTH 1600
 
+#define MAX_ZONES_ALWAYS_CHECKED 2000000
+
 static PvInputOptions input;
 static char *output_path;
 static char *size_text;
@@ -76,6 +78,22 @@ write_picture (GBytes *picture, GError **error)
                                     g_bytes_get_size (picture), error);
 }
 
+/* A large capture is drawn from its outlines, and is checked only if those prove damaged. */
+static GBytes *
+render_with_gaps (PvSnapshot *snapshot, const PvRenderOptions *options, GError **error)
+{
+  if (pv_snapshot_count_zones (snapshot) > MAX_ZONES_ALWAYS_CHECKED)
+    {
+      g_autoptr (GBytes) picture = pv_render (snapshot, options, error);
+
+      if (picture == NULL
+          || pv_snapshot_count_irregular (snapshot, PV_IRREGULAR_DAMAGED_BLOCK) == 0)
+        return g_steal_pointer (&picture);
+    }
+  pv_snapshot_find_damage (snapshot, options->range, NULL);
+  return pv_render (snapshot, options, error);
+}
+
 static PvExitStatus
 run (const char *const *operands, GError **error)
 {
@@ -93,7 +111,7 @@ run (const char *const *operands, GError **error)
   options.range = scope->range;
   options.threads = scope->threads;
   options.n_threads = scope->n_threads;
-  picture = pv_render (snapshot, &options, error);
+  picture = render_with_gaps (snapshot, &options, error);
   if (picture == NULL || !pv_snapshot_check_reads (snapshot, error))
     return PV_EXIT_FAILED;
   pv_console_warn_of_notices (snapshot);

@@ -256,6 +256,9 @@ make_rows (PvTable *table, PvTableId id, guint32 first, guint32 n_rows, guint64 
   pv_table_set_length (table, length);
   for (guint32 row = n_kept; id == PV_TABLE_TRACKS && row < first; row++)
     ((PvTrack *) pv_table_edit (table, row))->kind = PV_LOST_TRACK_KIND;
+  /* Before any real time, until it is mended. */
+  for (guint32 row = n_kept; id == PV_TABLE_FRAME_STARTS && row < first; row++)
+    *(gint64 *) pv_table_edit (table, row) = G_MININT64;
   return TRUE;
 }
 

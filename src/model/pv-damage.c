@@ -159,5 +159,7 @@ pv_damage_create_source (PvDamage *self)
   GSource *source = g_source_new (&funcs, sizeof (GSource));
 
   g_ptr_array_add (self->sources, g_source_ref (source));
+  if (self->n_blocks > 0)
+    wake_sources (self);
   return source;
 }

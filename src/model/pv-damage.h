@@ -29,5 +29,5 @@ PvLoss pv_damage_get_loss (PvDamage *self, guint32 number);
 gboolean pv_damage_claim_block (PvDamage *self, guint64 offset, guint32 track,
                                 const PvChunk *chunk);
 
-/* A source that is dispatched soon after more damage is found. */
+/* A source that is dispatched soon after damage is found, and once if some is known. */
 GSource *pv_damage_create_source (PvDamage *self);

@@ -20,9 +20,10 @@ typedef struct
   PvStore *store;
   PvCatalog *catalog;
   GPtrArray *roots; /* a GArray of PvChunk for each track */
-  GArray *gaps;     /* kept apart, since a catalog block replaces rows */
   guint64 allowance;
   guint64 damaged_offset; /* the last that the scan met, or 0 */
+  guint64 index_offset;
+  gboolean may_lack_end; /* no catalog block tells what the last damage held */
 } Opening;
 
 static void
@@ -30,41 +31,40 @@ note_damage (Opening *self, guint64 offset)
 {
   pv_store_report_damage (self->store, offset);
   self->damaged_offset = offset;
+  self->may_lack_end |= offset != self->index_offset;
 }
 
 static void
 add_gap (Opening *self, PvRange range)
 {
-  g_array_append_vals (self->gaps, &(PvGap){ range, 0, PV_NONE, PV_GAP_DAMAGED }, 1);
+  pv_table_append (&self->catalog->tables[PV_TABLE_GAPS],
+                   &(PvGap){ range, 0, PV_NONE, PV_GAP_DAMAGED });
 }
 
-/* The frames of a lost block are blank rows from FIRST on, which would pass for one long frame. */
+/* The frames of a lost block would pass for one long frame. */
 static void
-mark_lost_frames (Opening *self, guint32 first)
+mark_lost_frames (Opening *self)
 {
-  const PvTable *starts = &self->catalog->tables[PV_TABLE_FRAME_STARTS];
-  guint32 end = first;
+  const PvTable *table = &self->catalog->tables[PV_TABLE_FRAME_STARTS];
+  const gint64 *starts_ns = (gconstpointer) table->rows;
+  const PvExtent *extent = pv_catalog_get_extent (self->catalog);
+  gint64 known_ns = extent->range.start_ns;
 
-  while (end < starts->length && *pv_table_row (starts, gint64, end) == 0)
-    end++;
-  if (end > first && first > 0)
-    add_gap (self, (PvRange){ *pv_table_row (starts, gint64, first - 1),
-                              end < starts->length
-                                  ? *pv_table_row (starts, gint64, end)
-                                  : pv_catalog_get_extent (self->catalog)->last_frame_end_ns });
+  for (guint32 row = 0; row < table->length; row++)
+    if (starts_ns[row] != G_MININT64)
+      known_ns = starts_ns[row];
+    else if (row + 1 == table->length)
+      add_gap (self, (PvRange){ known_ns, extent->last_frame_end_ns });
+    else if (starts_ns[row + 1] != G_MININT64)
+      add_gap (self, (PvRange){ known_ns, starts_ns[row + 1] });
 }
 
 static gboolean
 apply (Opening *self, guint64 offset, PvBlockKind kind)
 {
-  guint32 n_frames = self->catalog->tables[PV_TABLE_FRAME_STARTS].length;
-
   if (!pv_journal_apply (self->store, offset, kind, &self->allowance, self->catalog, self->roots))
     return FALSE;
-  if (kind == PV_BLOCK_INDEX)
-    g_array_set_size (self->gaps, 0);
-  else if (self->damaged_offset != 0 && self->catalog->tables[PV_TABLE_EXTENT].length > 0)
-    mark_lost_frames (self, n_frames);
+  self->may_lack_end = FALSE;
   return TRUE;
 }
 
@@ -101,7 +101,7 @@ scan (Opening *self, guint64 offset, PvProgressFunc progress, gpointer data,
       return FALSE;
     }
   pv_table_set_length (&self->catalog->tables[PV_TABLE_IRREGULARITIES], PV_N_IRREGULARITIES);
-  if (!is_finished)
+  if (!is_finished || self->may_lack_end)
     pv_catalog_count_irregular (self->catalog, PV_IRREGULAR_CUT_OFF, 1);
   return TRUE;
 }
@@ -179,8 +179,8 @@ assemble (Opening *self)
                                                    is_known ? chunks->len : 0, NULL, NULL, 0));
     }
 
-  for (guint i = 0; i < self->gaps->len; i++)
-    pv_table_append (&catalog->tables[PV_TABLE_GAPS], &g_array_index (self->gaps, PvGap, i));
+  if (self->damaged_offset != 0 && catalog->tables[PV_TABLE_EXTENT].length > 0)
+    mark_lost_frames (self);
   pv_catalog_mend (catalog);
   range = &((PvExtent *) pv_table_edit (&catalog->tables[PV_TABLE_EXTENT], 0))->range;
   for (guint32 track = 0; track < tracks->len; track++)
@@ -207,8 +207,7 @@ pv_pvcap_open (int fd, PvProgressFunc progress, gpointer data, GCancellable *can
   g_autoptr (PvStore) store = pv_store_open (fd, error);
   g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   g_auto (PvCatalog) catalog;
-  g_autoptr (GArray) gaps = g_array_new (FALSE, FALSE, sizeof (PvGap));
-  Opening opening = { .store = store, .catalog = &catalog, .roots = roots, .gaps = gaps };
+  Opening opening = { .store = store, .catalog = &catalog, .roots = roots };
   g_autoptr (GError) failure = NULL;
   guint64 first_block;
 
@@ -217,7 +216,8 @@ pv_pvcap_open (int fd, PvProgressFunc progress, gpointer data, GCancellable *can
     return NULL;
   first_block = pv_store_load_let_go (store);
   opening.allowance = pv_journal_get_allowance (store);
-  if (!apply (&opening, pv_store_find_index (store), PV_BLOCK_INDEX)
+  opening.index_offset = pv_store_find_index (store);
+  if (!apply (&opening, opening.index_offset, PV_BLOCK_INDEX)
       && !scan (&opening, first_block, progress, data, cancellable, &failure))
     {
       if (pv_read_guard_check (&store->file.guard, error))

@@ -1,5 +1,7 @@
 #include "timeline/pv-gap-index.h"
 
+#include <string.h>
+
 typedef struct
 {
   PvRange range;
@@ -20,7 +22,7 @@ struct PvGapIndex
   PvSnapshot *snapshot;
   const PvGap *gaps; /* as last seen */
   guint32 n_gaps;
-  guint32 n_lasting; /* those not of kind PV_GAP_LET_GO, which are only ever added to */
+  guint32 n_lasting[PV_N_GAP_KINDS]; /* but for PV_GAP_LET_GO, a kind is only ever added to */
 };
 
 static gpointer
@@ -79,16 +81,24 @@ add_gap (PvGapIndex *self, const PvGap *gap)
 static gboolean
 add_new_gaps (PvGapIndex *self)
 {
-  guint32 n_known = self->n_lasting;
-  guint32 n_lasting = 0;
+  guint32 n_lasting[PV_N_GAP_KINDS] = { 0 };
+  gboolean has_all = TRUE;
 
   g_hash_table_remove (self->series, make_key (PV_NONE, PV_GAP_LET_GO));
   for (guint32 i = 0; i < self->n_gaps; i++)
-    if ((self->gaps[i].kind == PV_GAP_LET_GO && self->gaps[i].thread == PV_NONE)
-        || n_lasting++ >= n_known)
-      add_gap (self, &self->gaps[i]);
-  self->n_lasting = n_lasting;
-  return n_lasting >= n_known;
+    {
+      const PvGap *gap = &self->gaps[i];
+
+      if ((gap->kind == PV_GAP_LET_GO && gap->thread == PV_NONE)
+          || n_lasting[gap->kind]++ >= self->n_lasting[gap->kind])
+        add_gap (self, gap);
+    }
+  for (PvGapKind kind = 0; kind < PV_N_GAP_KINDS; kind++)
+    {
+      has_all &= n_lasting[kind] >= self->n_lasting[kind];
+      self->n_lasting[kind] = n_lasting[kind];
+    }
+  return has_all;
 }
 
 void
@@ -108,7 +118,7 @@ pv_gap_index_update (PvGapIndex *self, PvSnapshot *snapshot)
   if (continues && add_new_gaps (self))
     return;
   g_hash_table_remove_all (self->series);
-  self->n_lasting = 0;
+  memset (self->n_lasting, 0, sizeof self->n_lasting);
   add_new_gaps (self);
 }
 

@@ -40,6 +40,7 @@ ui_sources = files(
   'live/pv-remotery-bar.c',
   'live/pv-switch-button.c',
   'live/pv-tracing-bar.c',
+  'origins/pv-damage-watch.c',
   'origins/pv-file-origin.c',
   'origins/pv-live-origin.c',
   'origins/pv-origin.c',

@@ -2,6 +2,7 @@ cli_tests = [
   'commands',
   'compare',
   'convert',
+  'damaged-file',
   'limits',
   'producers',
   'record',

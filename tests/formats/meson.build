@@ -10,6 +10,7 @@ formats_tests = [
   'json-fast-paths',
   'json-pipeline',
   'json-reader',
+  'kept-files',
   'line-reader',
   'merge',
   'microprofile',

@@ -1,4 +1,5 @@
 instrument_tests = [
+  'abi',
   'access',
   'captures',
   'clock',

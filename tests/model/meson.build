@@ -2,6 +2,8 @@ model_tests = [
   'budgets',
   'builder',
   'codec',
+  'crafted',
+  'damage',
   'let-go',
   'parallel',
   'pvcap',

@@ -4,6 +4,7 @@ support_sources = files(
   'pv-cli-runner.c',
   'pv-describe-track.c',
   'pv-faulty-server.c',
+  'pv-file-map.c',
   'pv-peer-messages.c',
   'pv-random-capture.c',
   'pv-remotery-server.c',

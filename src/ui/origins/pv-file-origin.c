@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/pv-import.h"
+#include "ui/origins/pv-damage-watch.h"
 #include "ui/pv-progress.h"
 #include "ui/start/pv-recents.h"
 
@@ -55,6 +56,7 @@ loaded_cb (GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
   if (!is_standard_input (self->path))
     pv_recents_add (pv_recents_get_default (), PV_RECENT_FILE, self->path);
   pv_document_set_snapshot (pv_origin_get_document (origin), snapshot);
+  pv_damage_watch_attach (pv_origin_get_document (origin));
   pv_origin_set_state (origin, PV_ORIGIN_STORED, NULL, NULL);
 }
 
