@@ -56,17 +56,6 @@ find_largest (const Facts *facts, int direction, gboolean is_waiting)
   return largest;
 }
 
-static char *
-format_name (const PvChange *row)
-{
-  g_autofree char *name = pv_format_name (row->name);
-
-  if (g_utf8_strlen (name, -1) <= MAX_NAME_CHARS)
-    return g_steal_pointer (&name);
-  *g_utf8_offset_to_pointer (name, MAX_NAME_CHARS) = '\0';
-  return g_strconcat (name, "…", NULL);
-}
-
 /* Whole, unless rounding would make it nothing or everything. */
 static char *
 format_percent (double fraction)
@@ -174,7 +163,7 @@ describe_reason (const PvChange *row)
 static char *
 describe_zone (const PvChange *row)
 {
-  g_autofree char *name = format_name (row);
+  g_autofree char *name = pv_format_short_name (row->name, MAX_NAME_CHARS);
   g_autofree char *reason = describe_reason (row);
 
   if (reason == NULL)
@@ -272,8 +261,8 @@ describe_one_way (const Facts *facts, int direction)
 static char *
 describe_both_ways (const Facts *facts, const PvChange *worst, const PvChange *best)
 {
-  g_autofree char *worst_name = format_name (worst);
-  g_autofree char *best_name = format_name (best);
+  g_autofree char *worst_name = pv_format_short_name (worst->name, MAX_NAME_CHARS);
+  g_autofree char *best_name = pv_format_short_name (best->name, MAX_NAME_CHARS);
   g_autofree char *more = format_size (facts, worst);
   g_autofree char *less = format_size (facts, best);
 

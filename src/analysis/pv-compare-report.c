@@ -207,9 +207,9 @@ static void
 add_name_row (PvReportTable *table, const PvChange *change, gboolean shows_group)
 {
   const char *label = pv_verdict_get_label (change->verdict);
-  g_autofree char *name = shows_group && has_group (change)
-                              ? g_strdup_printf ("%s (%s)", change->name, change->group)
-                              : g_strdup (change->name);
+  gboolean is_joined = shows_group && has_group (change);
+  g_autofree char *pair = pv_format_name_pair (change->name, " (", is_joined ? change->group : "");
+  g_autofree char *name = g_strconcat (pair, is_joined ? ")" : "", NULL);
   /* Translators: %s is a verdict, such as "Faster". */
   g_autofree char *waiting = g_strdup_printf (_ ("%s (waiting)"), label);
 

@@ -25,9 +25,23 @@ dup_thread_label (const PvHitches *hitches, const PvCause *cause)
 }
 
 static char *
-dup_path (const PvCause *cause, const char *separator)
+dup_path (const PvCause *cause)
 {
-  return cause->path != NULL ? g_strjoinv (separator, (char **) cause->path) : g_strdup ("");
+  return cause->path != NULL ? g_strjoinv (";", (char **) cause->path) : g_strdup ("");
+}
+
+static char *
+format_path (const PvCause *cause)
+{
+  g_auto (GStrv) names = g_strdupv ((char **) cause->path);
+
+  for (gsize i = 0; names != NULL && names[i] != NULL; i++)
+    {
+      g_autofree char *raw = names[i];
+
+      names[i] = pv_format_name (raw);
+    }
+  return names != NULL ? g_strjoinv (" › ", names) : g_strdup ("");
 }
 
 /* NULL when nothing explains the group. */
@@ -136,7 +150,7 @@ static void
 add_csv_cause (PvReportTable *table, const PvHitches *hitches, const PvCause *cause)
 {
   g_autofree char *thread = dup_thread_label (hitches, cause);
-  g_autofree char *path = dup_path (cause, ";");
+  g_autofree char *path = dup_path (cause);
 
   pv_report_table_add_text (table, get_stable_name (cause));
   pv_report_table_add_text (table, thread);
@@ -227,7 +241,7 @@ add_cause_cells (PvReportTable *table, const PvHitches *hitches, const PvCause *
 {
   g_autofree char *thread = dup_thread_label (hitches, cause);
   g_autofree char *reason = pv_cause_dup_reason (cause);
-  g_autofree char *path = dup_path (cause, " › ");
+  g_autofree char *path = format_path (cause);
   /* One last cell, since both can be too long for a column. */
   g_autofree char *text =
       g_strconcat (cause->site != PV_NONE ? path : pv_cause_get_name (cause), " – ", reason, NULL);

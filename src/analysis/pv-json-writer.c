@@ -51,6 +51,28 @@ pv_json_begin_array (JsonBuilder *builder, const char *key)
   json_builder_begin_array (json_builder_set_member_name (builder, key));
 }
 
+static void
+append_char (GString *output, gunichar c)
+{
+  if (pv_char_disturbs_display (c))
+    g_string_append_printf (output, "\\u%04x", c);
+  else
+    g_string_append_unichar (output, c);
+}
+
+void
+pv_json_append_string (GString *output, const char *text)
+{
+  g_string_append_c (output, '"');
+  for (const char *p = text; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      if (*p == '"' || *p == '\\')
+        g_string_append_c (output, '\\');
+      append_char (output, g_utf8_get_char (p));
+    }
+  g_string_append_c (output, '"');
+}
+
 char *
 pv_json_dup_document (JsonBuilder *builder)
 {
@@ -58,17 +80,13 @@ pv_json_dup_document (JsonBuilder *builder)
   g_autofree char *text = json_to_string (root, TRUE);
   GString *document = g_string_sized_new (strlen (text) + 1);
 
-  /* json-glib leaves U+001F raw, which is not JSON, and the controls from U+0080, which
-   * terminals obey. They can only be inside strings. */
+  /* json-glib leaves U+001F raw, which is not JSON, and the controls from U+0080 and those of
+   * direction, which terminals obey. They can only be inside strings. */
   for (const char *p = text; *p != '\0'; p = g_utf8_next_char (p))
-    {
-      gunichar c = g_utf8_get_char (p);
-
-      if (c != '\n' && g_unichar_iscntrl (c))
-        g_string_append_printf (document, "\\u%04x", c);
-      else
-        g_string_append_unichar (document, c);
-    }
+    if (*p == '\n')
+      g_string_append_c (document, '\n');
+    else
+      append_char (document, g_utf8_get_char (p));
   g_string_append_c (document, '\n');
   return g_string_free (document, FALSE);
 }

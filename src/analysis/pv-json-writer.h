@@ -18,3 +18,5 @@ void pv_json_begin_array (JsonBuilder *builder, const char *key);
 
 /* The finished document, indented and ending with a newline. No control character is left raw. */
 char *pv_json_dup_document (JsonBuilder *builder);
+/* TEXT, which is valid UTF-8, in quotes, for a document that is written directly. */
+void pv_json_append_string (GString *output, const char *text);

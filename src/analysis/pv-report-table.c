@@ -66,26 +66,10 @@ measure_width (const char *text)
   return width;
 }
 
-/* A spreadsheet takes a cell for a formula by its first character, even inside quotes. */
 static char *
-escape_csv (const char *text)
+escape_markdown (const char *raw)
 {
-  const char *first = text + strspn (text, " ");
-  GString *cell = g_string_new (*first != '\0' && strchr ("=+-@", *first) != NULL ? "'" : "");
-
-  g_string_append (cell, text);
-  if (strpbrk (text, ",;\"") != NULL)
-    {
-      g_string_replace (cell, "\"", "\"\"", 0);
-      g_string_prepend_c (cell, '"');
-      g_string_append_c (cell, '"');
-    }
-  return g_string_free (cell, FALSE);
-}
-
-static char *
-escape_markdown (const char *text)
-{
+  g_autofree char *text = pv_format_name (raw);
   GString *cell = g_string_new (NULL);
 
   for (const char *p = text; *p != '\0'; p++)
@@ -124,14 +108,12 @@ take_cell (PvReportTable *self, char *text)
 void
 pv_report_table_add_text (PvReportTable *self, const char *text)
 {
-  g_autofree char *line = pv_format_name (text);
-
   if (self->style == PV_TABLE_CSV)
-    take_cell (self, escape_csv (line));
+    take_cell (self, pv_format_spreadsheet_cell (text, ','));
   else if (self->style == PV_TABLE_MARKDOWN)
-    take_cell (self, escape_markdown (line));
+    take_cell (self, escape_markdown (text));
   else
-    take_cell (self, g_steal_pointer (&line));
+    take_cell (self, pv_format_name (text));
 }
 
 void
@@ -286,11 +268,26 @@ pv_report_table_write (const PvReportTable *self, GString *output)
     }
 }
 
+/* Unlike a cell, a line can start a list or, if indented, a block of code. */
+static char *
+escape_markdown_line (const char *text)
+{
+  g_autofree char *escaped = escape_markdown (text + strspn (text, " "));
+  GString *line = g_string_new (escaped);
+  gsize n_digits = strspn (escaped, "0123456789");
+  const char *sign = escaped + n_digits;
+
+  if (*sign != '\0' && strchr (n_digits > 0 ? ".)" : "-+", *sign) != NULL
+      && !g_ascii_isdigit (sign[1]))
+    g_string_insert_c (line, (gssize) n_digits, '\\');
+  return g_string_free (line, FALSE);
+}
+
 void
 pv_report_append_line (GString *output, PvReportTableStyle style, const char *text)
 {
-  g_autofree char *line = pv_format_name (text);
-  g_autofree char *escaped = style == PV_TABLE_MARKDOWN ? escape_markdown (line) : NULL;
+  g_autofree char *line =
+      style == PV_TABLE_MARKDOWN ? escape_markdown_line (text) : pv_format_name (text);
 
-  g_string_append_printf (output, "%s\n", escaped != NULL ? escaped : line);
+  g_string_append_printf (output, "%s\n", line);
 }

@@ -243,7 +243,7 @@ report_unknown_thread (const PvSnapshot *snapshot, const char *name, GError **er
   for (guint32 thread = 0; thread < MIN (n_threads, MAX_THREADS_NAMED); thread++)
     {
       g_autofree char *label = pv_snapshot_dup_thread_label (snapshot, thread);
-      g_autofree char *shown = pv_format_name (label);
+      g_autofree char *shown = pv_format_short_name (label, PV_TITLE_CHARS);
 
       g_string_append_printf (known, "%s%s", thread > 0 ? ", " : "", shown);
     }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/pv-json-writer.h"
 #include "analysis/pv-report-table.h"
 
 /* Deeper rows show their depth as a number, or the text would grow with its square. */
@@ -101,19 +102,9 @@ format_plain_percent (char buffer[G_ASCII_DTOSTR_BUF_SIZE], double share)
 static void
 append_json_string (GString *output, const char *key, const char *text)
 {
-  g_string_append_printf (output, "\"%s\": \"", key);
-  for (const char *p = text; *p != '\0'; p = g_utf8_next_char (p))
-    {
-      gunichar c = g_utf8_get_char (p);
-
-      if (g_unichar_iscntrl (c))
-        g_string_append_printf (output, "\\u%04x", c);
-      else if (c == '"' || c == '\\')
-        g_string_append_printf (output, "\\%c", (char) c);
-      else
-        g_string_append_unichar (output, c);
-    }
-  g_string_append (output, "\", ");
+  g_string_append_printf (output, "\"%s\": ", key);
+  pv_json_append_string (output, text);
+  g_string_append (output, ", ");
 }
 
 static void

@@ -177,30 +177,3 @@ pv_parse_duration (const char *text, gint64 *duration_ns, GError **error)
   *duration_ns = llround (value * size);
   return TRUE;
 }
-
-static gboolean
-disturbs_display (gunichar c)
-{
-  return g_unichar_iscntrl (c) || c == 0x061c || c == 0x200e || c == 0x200f
-         || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-}
-
-char *
-pv_format_name (const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-  GString *line = g_string_sized_new (strlen (valid));
-
-  for (const char *p = valid; *p != '\0'; p = g_utf8_next_char (p))
-    {
-      gunichar c = g_utf8_get_char (p);
-
-      if (!disturbs_display (c))
-        g_string_append_unichar (line, c);
-      else if (c == '\n' || c == '\r' || c == '\t')
-        g_string_append (line, c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\t");
-      else
-        g_string_append_printf (line, c < 0x80 ? "\\x%02x" : "\\u%04x", c);
-    }
-  return g_string_free (line, FALSE);
-}

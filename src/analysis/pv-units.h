@@ -3,6 +3,8 @@
 
 #include "model/pv-snapshot.h"
 
+#include "model/pv-text.h"
+
 /* What a capture's durations count. Only aggregates can be cycles. */
 typedef enum
 {
@@ -30,7 +32,3 @@ char *pv_format_integer (guint64 value);
 /* TEXT is a number that is not negative and one of ns, us, µs, ms, s, min and h, such as "1.5s";
  * 0 needs no unit. Fails with G_IO_ERROR_INVALID_ARGUMENT. */
 gboolean pv_parse_duration (const char *text, gint64 *duration_ns, GError **error);
-
-/* TEXT from a capture as one line of valid UTF-8 that can neither command a terminal nor reorder
- * what is around it: control and bidirectional characters become visible escapes, such as "\n". */
-char *pv_format_name (const char *text);

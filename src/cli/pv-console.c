@@ -26,6 +26,7 @@ void
 pv_console_show_progress (const char *format, ...)
 {
   g_autofree char *text = NULL;
+  g_autofree char *line = NULL;
   gint64 now_us = g_get_monotonic_time ();
   va_list arguments;
 
@@ -38,7 +39,8 @@ pv_console_show_progress (const char *format, ...)
   va_start (arguments, format);
   text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  fprintf (stderr, ERASE_LINE "%s", text);
+  line = pv_format_name (text);
+  fprintf (stderr, ERASE_LINE "%s", line);
   progress_is_shown = TRUE;
 }
 
@@ -105,7 +107,8 @@ pv_console_warn_of_notices (const PvSnapshot *snapshot)
 void
 pv_console_warn_of_file_notices (const PvSnapshot *snapshot, const char *path)
 {
-  g_autofree char *prefix = g_strconcat (path, ": ", NULL);
+  g_autofree char *name = pv_format_name (path);
+  g_autofree char *prefix = g_strconcat (name, ": ", NULL);
 
   warn_of_notices (snapshot, prefix);
 }

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pv-text.h"
+
 typedef struct Stack Stack;
 
 /* A thread has no parent. */
@@ -123,8 +125,12 @@ fold_aggregates (Folder *self, const PvAggregate *nodes, guint32 n_nodes)
 static void
 append_name (GString *out, const char *name)
 {
-  for (const char *at = name; *at != '\0'; at++)
-    g_string_append_c (out, *at == ';' ? ':' : g_ascii_iscntrl (*at) ? ' ' : *at);
+  for (const char *at = name; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      gunichar c = g_utf8_get_char (at);
+
+      g_string_append_unichar (out, c == ';' ? ':' : pv_char_disturbs_display (c) ? ' ' : c);
+    }
 }
 
 static void

@@ -45,6 +45,7 @@ model_sources = files(
   'pv-table.c',
   'pv-tail.c',
   'pv-tally.c',
+  'pv-text.c',
   'pv-totals.c',
   'pv-track-state.c',
   'pv-track-writer.c',

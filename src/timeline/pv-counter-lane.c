@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/pv-units.h"
+#include "model/pv-text.h"
 #include "timeline/pv-lane-class.h"
 
 #define COARSE_BUCKETS 256
@@ -148,8 +149,8 @@ paint_caption (PvCanvas *canvas, const PvSite *site, Column all, PvBox box, gboo
   g_autofree char *highest = format_value (all.highest);
   /* Translators: the lowest and the highest value of a counter. */
   g_autofree char *range = g_strdup_printf (_ ("%s to %s"), lowest, highest);
-  g_autofree char *text = g_strconcat (site->name, *site->detail != '\0' ? " · " : "", site->detail,
-                                       isnan (all.lowest) ? NULL : "   ",
+  g_autofree char *name = pv_format_name_pair (site->name, " · ", site->detail);
+  g_autofree char *text = g_strconcat (name, isnan (all.lowest) ? NULL : "   ",
                                        all.lowest < all.highest ? range : highest, NULL);
 
   box.height = 16 * canvas->scale;

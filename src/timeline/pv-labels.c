@@ -1,6 +1,10 @@
 #include "timeline/pv-labels.h"
 
+#include "model/pv-text.h"
+
 #define MAX_LABEL_WIDTH 800
+/* More than the narrowest letters fill of that width. */
+#define MAX_LABEL_CHARS 300
 #define GENERATION_BYTES (8 << 20)
 
 static const struct
@@ -46,6 +50,7 @@ free_label (gpointer data)
 
   cairo_surface_destroy (label->mask);
   g_free (label->text);
+  g_free (label->shown);
   g_free (label);
 }
 
@@ -107,7 +112,7 @@ pv_labels_get_layout (PvLabels *self, const PvLabel *label, int width)
   PangoLayout *layout = self->layouts[label->style];
 
   pango_layout_set_width (layout, MIN (width, MAX_LABEL_WIDTH * self->scale) * PANGO_SCALE);
-  pango_layout_set_text (layout, label->text, -1);
+  pango_layout_set_text (layout, label->shown, -1);
   return layout;
 }
 
@@ -120,6 +125,7 @@ new_label (PvLabels *self, const char *text, PvTextStyle style)
   cairo_t *cr;
 
   label->text = g_strdup (text);
+  label->shown = pv_format_short_name (text, MAX_LABEL_CHARS);
   label->style = style;
   layout = pv_labels_get_layout (self, label, G_MAXINT);
   pango_layout_get_pixel_size (layout, &label->width, &label->height);
@@ -149,7 +155,7 @@ pv_labels_get (PvLabels *self, const char *text, PvTextStyle style)
     label = new_label (self, text, style);
 
   g_hash_table_add (self->recent, label);
-  self->recent_bytes += (gsize) label->width * label->height + strlen (text) + 512;
+  self->recent_bytes += (gsize) label->width * label->height + 2 * strlen (text) + 512;
   return label;
 }
 

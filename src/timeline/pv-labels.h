@@ -14,6 +14,7 @@ typedef enum
 typedef struct
 {
   char *text;
+  char *shown; /* the text, formatted as a name */
   PvTextStyle style;
   cairo_surface_t *mask; /* A8 */
   int width;
@@ -29,7 +30,8 @@ void pv_labels_free (PvLabels *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PvLabels, pv_labels_free)
 
-/* TEXT is valid UTF-8, and never markup. The label lasts until the next pv_labels_trim(). */
+/* TEXT is never markup, and may come from a capture. The label lasts until the next
+ * pv_labels_trim(). */
 const PvLabel *pv_labels_get (PvLabels *self, const char *text, PvTextStyle style);
 /* For vector output, ellipsized to WIDTH. Valid until the next call on SELF. */
 PangoLayout *pv_labels_get_layout (PvLabels *self, const PvLabel *label, int width);

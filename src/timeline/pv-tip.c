@@ -26,32 +26,18 @@ pv_tip_free (PvTip *self)
   g_free (self);
 }
 
-static char *
-dup_line (const char *text)
-{
-  g_autofree char *head = NULL;
-  g_autofree char *line = NULL;
-
-  if (g_utf8_strlen (text, -1) <= MAX_CHARACTERS)
-    return pv_format_name (text);
-
-  head = g_utf8_substring (text, 0, MAX_CHARACTERS);
-  line = pv_format_name (head);
-  return g_strconcat (line, "…", NULL);
-}
-
 void
 pv_tip_set_title (PvTip *self, const char *title)
 {
   g_free (self->title);
-  self->title = dup_line (title);
+  self->title = pv_format_short_name (title, MAX_CHARACTERS);
 }
 
 void
 pv_tip_add (PvTip *self, const char *name, const char *value)
 {
-  g_ptr_array_add (self->names, g_strdup (name));
-  g_ptr_array_add (self->values, dup_line (value));
+  g_ptr_array_add (self->names, pv_format_short_name (name, MAX_CHARACTERS));
+  g_ptr_array_add (self->values, pv_format_short_name (value, MAX_CHARACTERS));
 }
 
 void

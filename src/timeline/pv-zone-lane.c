@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "model/pv-text.h"
 #include "model/pv-totals.h"
 #include "timeline/pv-lane-class.h"
 
@@ -38,7 +39,7 @@ decorate (const PvPainting *painting, const PvBar *bar)
 
   site = pv_snapshot_get_site (painting->scene->snapshot, bar->key);
   if (*site->detail != '\0')
-    joined = g_strconcat (site->name, " · ", shorten_detail (site->detail), NULL);
+    joined = pv_format_name_pair (site->name, " · ", shorten_detail (site->detail));
   pv_paint_bar_label (painting, bar, joined != NULL ? joined : site->name,
                       pv_paint_cache_get_look (painting->painter->cache, bar->key)->dimmed
                           ? painting->canvas->palette->dim_text
@@ -111,7 +112,8 @@ describe (PvSnapshot *snapshot, const PvPick *span, PvTip *tip)
   if (*site->file != '\0')
     {
       g_autofree char *file = g_path_get_basename (site->file);
-      g_autofree char *place = g_strdup_printf ("%s:%u", file, site->line);
+      g_autofree char *name = pv_format_name (file);
+      g_autofree char *place = g_strdup_printf ("%s:%u", name, site->line);
 
       pv_tip_add (tip, _ ("Source"), site->line > 0 ? place : file);
     }

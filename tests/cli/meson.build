@@ -1,4 +1,5 @@
 cli_tests = [
+  'awkward-names',
   'commands',
   'compare',
   'convert',

@@ -10,6 +10,7 @@ model_tests = [
   'reading',
   'sealing',
   'unsaved-run',
+  'text',
 ]
 
 foreach name : model_tests

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/pv-pvcap.h"
+#include "model/pv-text.h"
 
 typedef struct
 {
@@ -142,7 +143,7 @@ void
 pv_save_bar_save_async (PvSaveBar *self, PvSnapshot *snapshot, const char *path,
                         GAsyncReadyCallback callback, gpointer data)
 {
-  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *name = pv_format_file_name (path);
   g_autofree char *text = g_strdup_printf (_ ("Saving “%s”"), name);
   Save *save = g_new (Save, 1);
 

@@ -60,7 +60,7 @@ static void
 show_row (PvChangeDetails *self, const PvComparison *comparison, const PvChange *change)
 {
   PvChangeRow row = pv_change_row_make (change, 0);
-  g_autofree char *name = pv_format_name (row.name);
+  g_autofree char *name = pv_format_short_name (row.name, PV_MESSAGE_CHARS);
 
   pv_swatch_set_site (self->swatch, pv_change_row_get_site (&row, comparison));
   pv_label_update (self->name, name);

@@ -34,8 +34,7 @@ add_count (GArray *facts, const char *label, guint64 count)
 static void
 add_file (GArray *facts, const char *label, const char *path)
 {
-  g_autofree char *basename = g_filename_display_basename (path);
-  g_autofree char *name = pv_format_name (basename);
+  g_autofree char *name = pv_format_file_name (path);
   g_autofree char *size = NULL;
   GStatBuf file;
 
@@ -55,7 +54,8 @@ name_formats (const char *joined_ids)
       g_autofree char *id = names[i];
       const PvFormat *format = pv_format_find (id);
 
-      names[i] = pv_format_name (format != NULL ? pv_format_get_name (format) : id);
+      names[i] =
+          pv_format_short_name (format != NULL ? pv_format_get_name (format) : id, PV_TITLE_CHARS);
     }
   return g_strjoinv (", ", names);
 }
@@ -81,7 +81,7 @@ add_sources (GArray *facts, PvCaptureTab *tab, const PvSnapshot *snapshot)
   if (pv_protocol_get_limits (id) != NULL)
     take_fact (facts, _ ("Limits"), g_strdup (pv_protocol_get_limits (id)));
   if (program != NULL)
-    take_fact (facts, _ ("Program"), pv_format_name (program));
+    take_fact (facts, _ ("Program"), pv_format_short_name (program, PV_TITLE_CHARS));
 }
 
 static void

@@ -104,7 +104,7 @@ update (PvMarkerRow *self)
   PvSnapshot *snapshot = pv_document_get_snapshot (document);
   const char *marker = pv_snapshot_get_property (snapshot, PV_PROPERTY_FRAME_MARKER);
   gboolean is_live = pv_document_get_live (document);
-  g_autofree char *name = marker != NULL ? pv_format_name (marker) : NULL;
+  g_autofree char *name = marker != NULL ? pv_format_short_name (marker, PV_TITLE_CHARS) : NULL;
   g_autofree char *text = NULL;
 
   if (is_live)

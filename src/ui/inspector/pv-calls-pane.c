@@ -102,7 +102,7 @@ add_call (GArray *facts, const PvSnapshot *snapshot, const PvCall *call)
 {
   g_autofree char *thread = pv_snapshot_dup_thread_label (
       snapshot, pv_snapshot_get_track (snapshot, call->zone.track)->owner);
-  g_autofree char *name = pv_format_name (thread);
+  g_autofree char *name = pv_format_short_name (thread, PV_TITLE_CHARS);
   g_autofree char *start =
       pv_format_duration (call->zone.start_ns - pv_snapshot_get_range (snapshot).start_ns);
   /* Translators: a thread, then a time from the start of the capture. */

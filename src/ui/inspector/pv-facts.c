@@ -38,24 +38,11 @@ pv_facts_take (GArray *self, const char *label, char *value)
   return &g_array_index (self, PvFact, self->len - 1);
 }
 
-static char *
-dup_shortened (const char *text, glong max_chars)
-{
-  g_autofree char *head = NULL;
-  g_autofree char *shortened = NULL;
-
-  if (g_utf8_strlen (text, -1) <= max_chars)
-    return pv_format_name (text);
-  head = g_utf8_substring (text, 0, max_chars);
-  shortened = g_strconcat (head, "…", NULL);
-  return pv_format_name (shortened);
-}
-
 void
 pv_facts_add_text (GArray *self, const char *label, const char *text)
 {
   if (text != NULL && *text != '\0')
-    pv_facts_take (self, label, dup_shortened (text, MAX_TEXT_CHARS));
+    pv_facts_take (self, label, pv_format_short_name (text, MAX_TEXT_CHARS));
 }
 
 typedef struct
@@ -78,11 +65,11 @@ static gboolean
 take_member (gpointer data, const char *key, const PvJsonValue *value, GError **error G_GNUC_UNUSED)
 {
   const Arguments *arguments = data;
-  g_autofree char *label = dup_shortened (key, MAX_ARGUMENT_CHARS);
+  g_autofree char *label = pv_format_short_name (key, MAX_ARGUMENT_CHARS);
   g_autofree char *text = pv_json_value_is_text (value) ? pv_json_value_dup_text (value)
                                                         : g_strndup (value->text, value->length);
 
-  pv_facts_take (arguments->facts, label, dup_shortened (text, MAX_ARGUMENT_CHARS));
+  pv_facts_take (arguments->facts, label, pv_format_short_name (text, MAX_ARGUMENT_CHARS));
   return TRUE;
 }
 

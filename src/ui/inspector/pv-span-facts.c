@@ -143,11 +143,13 @@ add_origin (PvSpanFacts *self, const PvSite *site)
 {
   /* The capture may come from a system with either separator. */
   const char *file = site->file + strlen (site->file);
+  g_autofree char *name = NULL;
   g_autofree char *source = NULL;
 
   while (file > site->file && file[-1] != '/' && file[-1] != '\\')
     file--;
-  source = site->line > 0 ? g_strdup_printf ("%s:%u", file, site->line) : g_strdup (file);
+  name = pv_format_short_name (file, PV_TITLE_CHARS);
+  source = site->line > 0 ? g_strdup_printf ("%s:%u", name, site->line) : g_strdup (name);
 
   add_text (self, _ ("Description"), site->description);
   add_text (self, _ ("Detail"), site->detail);
@@ -184,7 +186,7 @@ static void
 add_relative (PvSpanFacts *self, PvSection section, const PvChildSum *sum)
 {
   const PvSite *site = pv_snapshot_get_site (self->snapshot, sum->longest.key);
-  g_autofree char *name = pv_format_name (site->name);
+  g_autofree char *name = pv_format_short_name (site->name, PV_TITLE_CHARS);
   g_autofree char *calls = pv_format_count (sum->calls);
   g_autofree char *label =
       sum->calls > 1 ? g_strdup_printf ("%s ×%s", name, calls) : g_strdup (name);

@@ -41,18 +41,6 @@ pv_choice_new (const char *label, const char *tooltip)
   return self;
 }
 
-static char *
-shorten (const char *label)
-{
-  g_autofree char *safe = pv_format_name (label);
-
-  if (g_utf8_strlen (safe, -1) <= MAX_LABEL_CHARS)
-    return g_steal_pointer (&safe);
-
-  *g_utf8_offset_to_pointer (safe, MAX_LABEL_CHARS - 1) = '\0';
-  return g_strconcat (safe, "…", NULL);
-}
-
 static void
 fill (PvChoice *self)
 {
@@ -61,7 +49,7 @@ fill (PvChoice *self)
 
   for (guint i = 0; self->labels[i] != NULL; i++)
     {
-      gtk_string_list_take (list, shorten (self->labels[i]));
+      gtk_string_list_take (list, pv_format_short_name (self->labels[i], MAX_LABEL_CHARS));
       if (position == GTK_INVALID_LIST_POSITION && g_strcmp0 (self->values[i], self->selected) == 0)
         position = i;
     }

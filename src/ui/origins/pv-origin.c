@@ -22,9 +22,9 @@ edit_status (PvOrigin *self)
 
 /* Names and messages may quote a file or a peer. */
 static void
-replace_text (char **field, const char *text)
+replace_text (char **field, const char *text, gsize max_chars)
 {
-  char *safe = pv_format_name (text != NULL ? text : "");
+  char *safe = pv_format_short_name (text != NULL ? text : "", max_chars);
 
   g_free (*field);
   *field = safe;
@@ -68,8 +68,8 @@ pv_origin_set_names (PvOrigin *self, const char *title, const char *location)
 {
   PvOriginStatus *status = edit_status (self);
 
-  replace_text (&status->title, title);
-  replace_text (&status->location, location);
+  replace_text (&status->title, title, PV_TITLE_CHARS);
+  replace_text (&status->location, location, PV_MESSAGE_CHARS);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -79,8 +79,8 @@ pv_origin_set_state (PvOrigin *self, PvOriginState state, const char *heading, c
   PvOriginStatus *status = edit_status (self);
 
   status->state = state;
-  replace_text (&status->heading, heading);
-  replace_text (&status->message, message);
+  replace_text (&status->heading, heading, PV_TITLE_CHARS);
+  replace_text (&status->message, message, PV_MESSAGE_CHARS);
   g_signal_emit (self, changed_signal, 0);
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pv-hitch-text.h"
+#include "model/pv-text.h"
 
 #define FIELD(member) G_STRUCT_OFFSET (PvHitchRow, member)
 #define KEY_FACTOR G_GUINT64_CONSTANT (0x9E3779B97F4A7C15)
@@ -64,10 +65,15 @@ static char *
 dup_place (const PvHitchRows *self, const PvCause *cause)
 {
   g_autofree char *thread = pv_snapshot_dup_thread_label (self->hitches->snapshot, cause->thread);
-  GString *place = g_string_new (thread);
+  g_autofree char *first = pv_format_name (thread);
+  GString *place = g_string_new (first);
 
   for (const char *const *name = cause->path; *name != NULL && name[1] != NULL; name++)
-    g_string_append_printf (place, " › %s", *name);
+    {
+      g_autofree char *next = pv_format_name (*name);
+
+      g_string_append_printf (place, " › %s", next);
+    }
   return g_string_free (place, FALSE);
 }
 

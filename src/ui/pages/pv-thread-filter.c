@@ -122,11 +122,9 @@ dup_label (const PvSnapshot *snapshot, guint32 thread)
   g_autofree char *label = pv_snapshot_dup_thread_label (snapshot, thread);
   const char *process =
       pv_snapshot_get_process (snapshot, pv_snapshot_get_thread (snapshot, thread)->process)->name;
-  g_autofree char *full = NULL;
 
-  if (pv_snapshot_get_n_processes (snapshot) > 1 && *process != '\0')
-    full = g_strdup_printf ("%s · %s", label, process);
-  return pv_format_name (full != NULL ? full : label);
+  return pv_format_name_pair (label, " · ",
+                              pv_snapshot_get_n_processes (snapshot) > 1 ? process : "");
 }
 
 static void

@@ -1,7 +1,9 @@
 #include <glib/gi18n.h>
 
+#include "model/pv-text.h"
 #include "ui/timeline/pv-lanes-actions.h"
 
+#define MAX_LABEL_CHARS 48
 #define MAX_LISTED 24
 
 static void
@@ -15,7 +17,8 @@ fill_menu (GtkMenuButton *button, gpointer area)
   for (guint i = 0; i < MIN (layout->n_hidden, MAX_LISTED); i++)
     {
       g_autofree char *title = pv_group_dup_title (&(PvGroup){ .id = layout->hidden[i] }, snapshot);
-      g_autoptr (GString) label = g_string_new (title);
+      g_autofree char *name = pv_format_short_name (title, MAX_LABEL_CHARS);
+      g_autoptr (GString) label = g_string_new (name);
       g_autoptr (GMenuItem) item = NULL;
 
       /* A lone underscore would become a mnemonic. */

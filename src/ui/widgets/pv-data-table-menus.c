@@ -28,8 +28,12 @@ append_line (PvDataTable *self, GString *text, gconstpointer row)
 
       if (!gtk_column_view_column_get_visible (self->columns[i].view_column))
         continue;
-      cell = row != NULL ? pv_column_format_from (spec, row, self->unit, self->origin_ns)
-                         : g_strdup (_ (spec->title));
+      if (row == NULL)
+        cell = g_strdup (_ (spec->title));
+      else if (spec->kind == PV_COLUMN_NAME)
+        cell = pv_format_spreadsheet_cell (pv_column_get_name (spec, row), '\t');
+      else
+        cell = pv_column_format_from (spec, row, self->unit, self->origin_ns);
       g_string_append (g_string_append (text, separator), cell);
       separator = "\t";
     }

@@ -6,6 +6,7 @@
 #include "formats/pv-export.h"
 #include "model/pv-disk-file.h"
 #include "model/pv-read-faults.h"
+#include "model/pv-text.h"
 #include "ui/window/pv-window-private.h"
 
 typedef struct
@@ -75,7 +76,7 @@ exported_cb (GObject *bar, GAsyncResult *result, gpointer data)
   Export *export = data;
   PvWindow *self = get_window (export);
   g_autoptr (GError) error = NULL;
-  g_autofree char *name = g_filename_display_basename (export->path);
+  g_autofree char *name = pv_format_file_name (export->path);
   g_autofree char *markup = g_markup_printf_escaped (_ ("Exported “%s”"), name);
   gboolean is_done = pv_save_bar_finish (PV_SAVE_BAR (bar), result, &error);
 
@@ -103,7 +104,7 @@ complete_path (Export *export)
 static void
 start (Export *export)
 {
-  g_autofree char *name = g_filename_display_basename (export->path);
+  g_autofree char *name = pv_format_file_name (export->path);
   g_autofree char *text = g_strdup_printf (_ ("Exporting “%s”"), name);
 
   export->snapshot =

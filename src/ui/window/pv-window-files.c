@@ -1,6 +1,7 @@
 /* Choosing files to open, to add and to save. */
 #include <glib/gi18n.h>
 
+#include "model/pv-text.h"
 #include "ui/origins/pv-file-origin.h"
 #include "ui/start/pv-recents.h"
 #include "ui/window/pv-window-private.h"
@@ -17,7 +18,7 @@ typedef struct
 void
 pv_window_show_error (PvWindow *self, const char *heading, const char *message)
 {
-  g_autofree char *body = g_utf8_make_valid (message, -1);
+  g_autofree char *body = pv_format_short_name (message, PV_MESSAGE_CHARS);
   GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, body);
 
   adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
@@ -128,7 +129,7 @@ finish_request (SaveRequest *request, gboolean done)
 static void
 announce_saved (PvWindow *self, const char *path)
 {
-  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *name = pv_format_file_name (path);
   g_autofree char *markup = g_markup_printf_escaped (_ ("Saved “%s”"), name);
 
   pv_recents_add (pv_recents_get_default (), PV_RECENT_FILE, path);
@@ -175,8 +176,9 @@ char *
 pv_window_suggest_name (PvCaptureTab *tab, const char *suffix)
 {
   const PvOriginStatus *status = pv_origin_get_status (pv_capture_tab_get_origin (tab));
+  g_autofree char *title = pv_format_unmarked_name (status->title);
   g_autofree char *stem =
-      g_utf8_substring (status->title, 0, MIN (g_utf8_strlen (status->title, -1), MAX_STEM_CHARS));
+      g_utf8_substring (title, 0, MIN (g_utf8_strlen (title, -1), MAX_STEM_CHARS));
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *stamp = g_date_time_format (now, "%F-%H%M%S");
   char *ending = strrchr (stem, '.');

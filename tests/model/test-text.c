@@ -1,0 +1,58 @@
+#include "model/pv-text.h"
+
+#include <string.h>
+
+#define MARK "\u200e"
+
+static void
+assert_text (char *text, const char *expected)
+{
+  g_assert_cmpstr (text, ==, expected);
+  g_free (text);
+}
+
+static void
+test_cases (void)
+{
+  assert_text (pv_format_name ("a" MARK "b"), "a\\u200eb");
+  assert_text (pv_format_name ("שלב 2"), MARK "שלב 2" MARK);
+  assert_text (pv_format_name_pair ("א", " · ", "ב"), MARK "א" MARK " · " MARK "ב" MARK);
+  assert_text (pv_format_name_pair ("a", " · ", ""), "a");
+  assert_text (pv_format_short_name ("abc", 3), "abc");
+  assert_text (pv_format_short_name ("אבגד", 3), MARK "אבג…" MARK);
+  assert_text (pv_format_short_name ("abcד", 3), "abc…");
+  assert_text (pv_format_file_name ("/a/b\xff\n"), "b\ufffd\\n");
+  assert_text (pv_format_spreadsheet_cell (" @a,\"", ','), "\"' @a,\"\"\"");
+  assert_text (pv_format_spreadsheet_cell ("\"=1\"\t,", '\t'), "'\"=1\"\\t,");
+  assert_text (pv_format_spreadsheet_cell (MARK "=א" MARK, '\t'), "'=א");
+}
+
+static void
+test_second_pass (void)
+{
+  static const char *const parts[] = {
+    "a", " ", "1", "א", "ر", MARK, "\n", "\xff", "\xc2\x9b", "\\"
+  };
+
+  for (guint round = 0; round < 2000; round++)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      g_autofree char *once = NULL;
+
+      for (int n = g_test_rand_int_range (0, 8); n > 0; n--)
+        g_string_append (text, parts[g_test_rand_int_range (0, G_N_ELEMENTS (parts))]);
+      once = pv_format_short_name (text->str, (gsize) g_test_rand_int_range (0, 12));
+      g_assert_true (g_utf8_validate (once, -1, NULL));
+      g_assert_null (strchr (once, '\n'));
+      assert_text (pv_format_name (once), once);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/text/cases", test_cases);
+  g_test_add_func ("/text/second-pass", test_second_pass);
+  return g_test_run ();
+}
