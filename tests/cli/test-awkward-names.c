@@ -119,10 +119,14 @@ check_csv (const Report *report, char *text)
     assert_contains (cells, name->cell);
 }
 
-/* What a reader sees. No markup but the tables' bars is left, and their rows are equally long. */
+/* What a reader sees. The only markup is the report's own, and a table's rows are equally long. */
 static char *
-render_markdown (const char *text)
+render_markdown (const char *source)
 {
+  g_autoptr (GRegex) own =
+      g_regex_new ("^(</?details( open)?>|<summary>[\\w (),]+</summary>|\\*\\*[\\w ]+\\.\\*\\*)",
+                   G_REGEX_MULTILINE, 0, NULL);
+  g_autofree char *text = g_regex_replace_literal (own, source, -1, 0, "", 0, NULL);
   GString *seen = g_string_new (NULL);
   guint n_bars = 0;
   guint n_bars_above = 0;

@@ -9,8 +9,8 @@ model_tests = [
   'pvcap',
   'reading',
   'sealing',
-  'unsaved-run',
   'text',
+  'unsaved-run',
 ]
 
 foreach name : model_tests

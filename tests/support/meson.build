@@ -1,6 +1,6 @@
 support_sources = files(
-  'pv-capped-cli.c',
   'pv-awkward-capture.c',
+  'pv-capped-cli.c',
   'pv-census.c',
   'pv-cli-runner.c',
   'pv-describe-track.c',

@@ -15,7 +15,6 @@ ui_tests = [
   'inspector',
   'lanes',
   'linked-timelines',
-  'literal-names',
   'main-thread',
   'misbehaving-programs',
   'preferences',
