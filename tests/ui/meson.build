@@ -15,6 +15,7 @@ ui_tests = [
   'inspector',
   'lanes',
   'linked-timelines',
+  'literal-names',
   'main-thread',
   'misbehaving-programs',
   'preferences',
