@@ -68,7 +68,7 @@ send_bytes (PvFaultyServer *self, const void *data, gsize size)
       if (n_sent <= 0)
         return FALSE;
       sent += n_sent;
-      if (trickles)
+      if (trickles && !is_middle)
         g_usleep (TRICKLE_PAUSE_US);
     }
   return TRUE;
