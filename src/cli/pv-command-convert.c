@@ -4,6 +4,7 @@
 #include "cli/pv-console.h"
 #include "cli/pv-options.h"
 #include "formats/pv-export.h"
+#include "model/pv-read-faults.h"
 
 static PvInputOptions input;
 static char *output_path;
@@ -48,6 +49,8 @@ run (const char *const *operands, GError **error)
     return PV_EXIT_FAILED;
 
   pv_snapshot_find_damage (snapshot, scope->range, NULL);
+  if (!pv_snapshot_check_reads (snapshot, error))
+    return PV_EXIT_FAILED;
   options.range = &scope->range;
   options.threads = scope->threads;
   options.n_threads = scope->n_threads;
