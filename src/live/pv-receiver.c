@@ -47,6 +47,7 @@ struct PvReceiver
   gint64 silence_us;
   gint64 retry_us;
   gint64 last_publish_us;
+  gint64 last_flush_us;
 };
 
 static gint64
@@ -200,13 +201,11 @@ pv_receiver_note_data (PvReceiver *self)
       self->silence_us = NEVER;
       if (self->options.limit_seconds > 0)
         pv_receiver_stop_within (self, self->options.limit_seconds);
-      /* From the first data on, there is a file that opens. */
-      self->flush_us = g_get_monotonic_time ();
     }
 
   self->publish_us = self->last_publish_us + PUBLISH_INTERVAL_US;
-  if (self->flush_us == NEVER)
-    self->flush_us = g_get_monotonic_time () + FLUSH_INTERVAL_US;
+  /* So the first data, and any that follows a pause, is written at once. */
+  self->flush_us = self->last_flush_us + FLUSH_INTERVAL_US;
 }
 
 void
@@ -247,6 +246,7 @@ pv_receiver_poll (PvReceiver *self)
   if (now_us >= self->flush_us)
     {
       pv_builder_flush (self->builder);
+      self->last_flush_us = now_us;
       self->flush_us = NEVER;
     }
 
