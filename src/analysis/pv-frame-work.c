@@ -19,6 +19,14 @@ typedef struct
   guint32 depth;
 } Walk;
 
+/* Each frame looks at every track, so this is all that it reads of those that it misses. */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 last_ns;
+  guint32 id;
+} Track;
+
 PvFrameWork *
 pv_frame_work_new (void)
 {
@@ -30,7 +38,7 @@ pv_frame_work_new (void)
   self->names = g_ptr_array_new ();
   self->name_ids = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->ids_by_name = g_hash_table_new (NULL, NULL);
-  self->tracks = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->tracks = g_array_new (FALSE, FALSE, sizeof (Track));
   return self;
 }
 
@@ -84,6 +92,15 @@ learn_names (PvFrameWork *self)
     }
 }
 
+static void
+add_track (PvFrameWork *self, guint32 id)
+{
+  PvTrackSize size = pv_snapshot_get_track_size (self->snapshot, id);
+  Track track = { size.range.start_ns, size.n_open > 0 ? G_MAXINT64 : size.range.end_ns, id };
+
+  g_array_append_val (self->tracks, track);
+}
+
 void
 pv_frame_work_follow (PvFrameWork *self, PvSnapshot *snapshot, const PvScope *scope)
 {
@@ -103,7 +120,7 @@ pv_frame_work_follow (PvFrameWork *self, PvSnapshot *snapshot, const PvScope *sc
       if (frame_thread == PV_NONE && track->kind == PV_TRACK_ZONES)
         frame_thread = track->owner;
       if (pv_scope_has_zones (scope, track))
-        g_array_append_val (self->tracks, id);
+        add_track (self, id);
     }
   self->frame_thread = pv_scope_has_thread (scope, frame_thread) ? frame_thread : PV_NONE;
 }
@@ -243,15 +260,14 @@ pv_frame_work_measure (PvFrameWork *self, guint32 frame, GCancellable *cancellab
 
   for (guint i = 0; i < self->tracks->len; i++)
     {
-      guint32 track = g_array_index (self->tracks, guint32, i);
-      guint32 thread = pv_snapshot_get_track (self->snapshot, track)->owner;
-      PvTrackSize size = pv_snapshot_get_track_size (self->snapshot, track);
+      const Track *track = &g_array_index (self->tracks, Track, i);
+      guint32 thread;
 
-      if (size.range.start_ns >= self->range.end_ns
-          || (size.n_open == 0 && size.range.end_ns < self->range.start_ns))
+      if (track->start_ns >= self->range.end_ns || track->last_ns < self->range.start_ns)
         continue;
+      thread = pv_snapshot_get_track (self->snapshot, track->id)->owner;
       has_frame_thread |= thread == self->frame_thread;
-      if (!measure_track (self, thread, track, cancellable))
+      if (!measure_track (self, thread, track->id, cancellable))
         return FALSE;
     }
   return (has_frame_thread || measure_track (self, self->frame_thread, PV_NONE, cancellable))

@@ -37,7 +37,7 @@ typedef struct
   GPtrArray *names; /* per site, to notice that one was renamed */
   GArray *name_ids; /* per site, the first with its name */
   GHashTable *ids_by_name;
-  GArray *tracks;       /* guint32: the zone tracks in scope */
+  GArray *tracks;       /* the zone tracks in scope */
   guint32 *schedules;   /* per thread */
   guint32 frame_thread; /* PV_NONE when it is out of scope */
 } PvFrameWork;

@@ -143,7 +143,7 @@ add_new_threads (PvStatsAccumulator *self)
 static void
 add_sums (PvStatsRow *row, guint64 count, gint64 total, gint64 self)
 {
-  row->count += MIN (count, G_MAXINT64 - MIN (row->count, (guint64) G_MAXINT64));
+  row->count = pv_add_counts (row->count, count);
   row->total_ns = pv_add_saturated (row->total_ns, MAX (total, 0));
   row->self_ns = self == PV_AMOUNT_UNKNOWN ? self : pv_add_saturated (row->self_ns, self);
 }

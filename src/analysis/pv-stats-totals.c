@@ -21,7 +21,7 @@ add_totals (const Summing *job, guint32 thread, const GArray *totals)
           &job->result->totals[pv_stats_subjects_find (job->subjects, part->key, thread)];
 
       sum->key = 1;
-      sum->count += part->count;
+      sum->count = pv_add_counts (sum->count, part->count);
       sum->total_ns = pv_add_saturated (sum->total_ns, part->total_ns);
       sum->self_ns = pv_add_saturated (sum->self_ns, part->self_ns);
     }

@@ -98,6 +98,18 @@ report_damage (PvStreamDecoder *self, GError **error)
   return FALSE;
 }
 
+static gboolean
+report_oversize (PvStreamDecoder *self, GError **error)
+{
+  if (report_damage (self, NULL))
+    return TRUE;
+
+  g_set_error (error, PV_ERROR, PV_ERROR_INVALID,
+               _ ("The stream has a damaged record, which claims to be longer than %d MiB"),
+               PV_WIRE_MAX_PAYLOAD_SIZE >> 20);
+  return FALSE;
+}
+
 static PvWireReader
 get_payload (const guint8 *record)
 {
@@ -185,7 +197,7 @@ read_units (PvStreamDecoder *self, PvWireReader *input, GError **error)
         {
           self->lost_framing = TRUE;
           input->next = input->end;
-          return report_damage (self, error);
+          return report_oversize (self, error);
         }
 
       if (size > pv_wire_reader_get_left (input))

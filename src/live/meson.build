@@ -10,6 +10,7 @@ live_sources = files(
   'pv-exchange.c',
   'pv-exit-watch.c',
   'pv-http.c',
+  'pv-json-reply.c',
   'pv-live-error.c',
   'pv-mailbox.c',
   'pv-message-limit.c',

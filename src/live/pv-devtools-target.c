@@ -3,41 +3,18 @@
 #include <glib/gi18n.h>
 #include <json-glib/json-glib.h>
 
-#include "formats/pv-json-scan.h"
+#include "live/pv-json-reply.h"
 #include "live/pv-web-socket.h"
 
-#define MAX_LIST_BYTES (4 << 20)
-#define MAX_LIST_DEPTH 16
 /* A data: URL holds a whole page. */
 #define MAX_LABEL_CHARS 300
-
-/* json-glib recurses without a limit. */
-static gboolean
-is_shallow (GBytes *body)
-{
-  gsize length = g_bytes_get_size (body);
-  g_autofree char *text = g_malloc0 (length + 1 + PV_JSON_PADDING);
-  PvJsonValue value;
-  PvJsonFault fault;
-  const char *end;
-
-  memcpy (text, g_bytes_get_data (body, NULL), length);
-  end = pv_json_scan_value (text, PV_JSON_MAX_DEPTH - MAX_LIST_DEPTH, &value, &fault);
-  return end != NULL && pv_json_skip_space (end) == text + length;
-}
 
 static JsonArray *
 parse_list (GBytes *body)
 {
-  g_autoptr (JsonParser) parser = json_parser_new_immutable ();
+  g_autoptr (JsonNode) root = pv_json_reply_parse (body);
 
-  if (body == NULL || g_bytes_get_size (body) == 0 || !is_shallow (body)
-      || !json_parser_load_from_data (parser, g_bytes_get_data (body, NULL),
-                                      (gssize) g_bytes_get_size (body), NULL)
-      || !JSON_NODE_HOLDS_ARRAY (json_parser_get_root (parser)))
-    return NULL;
-
-  return json_node_dup_array (json_parser_get_root (parser));
+  return root != NULL && JSON_NODE_HOLDS_ARRAY (root) ? json_node_dup_array (root) : NULL;
 }
 
 static JsonArray *
@@ -64,7 +41,7 @@ fetch_list (PvReceiver *receiver, GError **error)
       return NULL;
     }
 
-  body = pv_http_read_body (http, MAX_LIST_BYTES, &cause);
+  body = pv_http_read_body (http, PV_JSON_REPLY_MAX_BYTES, &cause);
   if (cause != NULL)
     {
       g_propagate_error (error, cause);
@@ -74,7 +51,8 @@ fetch_list (PvReceiver *receiver, GError **error)
   list = parse_list (body);
   if (list == NULL)
     pv_receiver_fail (receiver,
-                      soup_message_headers_get_content_length (http->headers) > MAX_LIST_BYTES
+                      soup_message_headers_get_content_length (http->headers)
+                              > PV_JSON_REPLY_MAX_BYTES
                           ? PV_LIVE_ERROR_OVERSIZED
                           : PV_LIVE_ERROR_GARBLED,
                       NULL, error);

@@ -1,21 +1,15 @@
 #include "live/pv-probe.h"
 
-/* This bounds the nesting too, which json-glib does not. */
+#include "live/pv-json-reply.h"
+
 #define MAX_VERSION_BYTES 4096
 
 static JsonObject *
 read_version (PvHttp *http)
 {
   g_autoptr (GBytes) body = pv_http_read_body (http, MAX_VERSION_BYTES, NULL);
-  g_autoptr (JsonParser) parser = json_parser_new_immutable ();
-  JsonNode *root;
+  g_autoptr (JsonNode) root = pv_json_reply_parse (body);
 
-  if (body == NULL || g_bytes_get_size (body) == 0
-      || !json_parser_load_from_data (parser, g_bytes_get_data (body, NULL),
-                                      (gssize) g_bytes_get_size (body), NULL))
-    return NULL;
-
-  root = json_parser_get_root (parser);
   return root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_dup_object (root) : NULL;
 }
 

@@ -262,7 +262,7 @@ pv_builder_add_aggregate (PvBuilder *self, const PvAggregate *aggregate)
       return 0;
     }
   row = edit (self, PV_TABLE_AGGREGATES, id);
-  row->calls = pv_add_saturated ((gint64) row->calls, (gint64) MIN (aggregate->calls, G_MAXINT64));
+  row->calls = pv_add_counts (row->calls, aggregate->calls);
   row->total = pv_add_saturated (row->total, MAX (aggregate->total, 0));
   return id;
 }

@@ -133,7 +133,9 @@ pv_catalog_set_property (PvCatalog *self, const char *key, const char *value)
 void
 pv_catalog_count_irregular (PvCatalog *self, PvIrregularity kind, guint64 count)
 {
-  *(guint64 *) pv_table_edit (&self->tables[PV_TABLE_IRREGULARITIES], kind) += count;
+  guint64 *sum = pv_table_edit (&self->tables[PV_TABLE_IRREGULARITIES], kind);
+
+  *sum = pv_add_counts (*sum, count);
 }
 
 void

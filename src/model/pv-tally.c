@@ -162,7 +162,7 @@ pv_tally_add_list (PvTally *self, const PvTotalList *list)
       const PvTotal *part = &list->totals[i];
       PvTotal *total = intern_key (self, part->key);
 
-      total->count += part->count;
+      total->count = pv_add_counts (total->count, part->count);
       total->total_ns = pv_add_saturated (total->total_ns, part->total_ns);
       total->self_ns = pv_add_saturated (total->self_ns, part->self_ns);
     }

@@ -35,7 +35,17 @@ pv_add_saturated (gint64 sum, gint64 addend)
 {
   gint64 result;
 
-  return G_UNLIKELY (__builtin_add_overflow (sum, addend, &result)) ? G_MAXINT64 : result;
+  if (G_UNLIKELY (__builtin_add_overflow (sum, addend, &result)))
+    return addend < 0 ? -G_MAXINT64 : G_MAXINT64;
+  return result;
+}
+
+/* Counts stop at the same value, so that they can be shown as signed numbers. */
+static inline guint64
+pv_add_counts (guint64 sum, guint64 addend)
+{
+  return MIN (MIN (sum, (guint64) G_MAXINT64) + MIN (addend, (guint64) G_MAXINT64),
+              (guint64) G_MAXINT64);
 }
 
 /* In a snapshot every string is valid UTF-8, never NULL, and interned: equal strings of one

@@ -5,8 +5,10 @@ cli_tests = [
   'convert',
   'damaged-file',
   'limits',
+  'overflow',
   'producers',
   'record',
+  'shapes',
   'sums',
   'tree',
 ]

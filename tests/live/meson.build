@@ -5,6 +5,7 @@ live_tests = [
   'demo-launcher',
   'devtools-faults',
   'devtools',
+  'json-reply',
   'microprofile-replies',
   'microprofile',
   'misbehaving',

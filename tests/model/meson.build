@@ -11,6 +11,7 @@ model_tests = [
   'sealing',
   'text',
   'unsaved-run',
+  'sorting-queue',
 ]
 
 foreach name : model_tests

@@ -1,5 +1,7 @@
 #include "support/pv-capped-cli.h"
 
+#include <glib/gstdio.h>
+
 #include "support/pv-scratch.h"
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -54,6 +56,8 @@ pv_test_write_scratch (const char *name, gconstpointer bytes, gsize length)
 {
   g_autofree char *path = pv_test_dup_scratch_path (name);
 
+  /* Writing in place does not shorten a file. */
+  g_unlink (path);
   g_assert_true (g_file_set_contents_full (path, bytes, (gssize) length, G_FILE_SET_CONTENTS_NONE,
                                            0600, NULL));
 }
