@@ -9,9 +9,9 @@ model_tests = [
   'pvcap',
   'reading',
   'sealing',
+  'sorting-queue',
   'text',
   'unsaved-run',
-  'sorting-queue',
 ]
 
 foreach name : model_tests
