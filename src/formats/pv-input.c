@@ -50,11 +50,22 @@ peek_gzip_magic (PvInput *self, gboolean *found, GError **error)
   return TRUE;
 }
 
+/* The wait for a named pipe's writer is left to the first read, which can be cancelled. */
+static int
+open_without_waiting (const char *path)
+{
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+  if (fd >= 0)
+    fcntl (fd, F_SETFL, 0);
+  return fd;
+}
+
 static int
 open_path (const char *path, GError **error)
 {
   int fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                   : open (path, O_RDONLY | O_CLOEXEC);
+                                   : open_without_waiting (path);
   int code = errno;
 
   if (fd >= 0 && g_file_test (path, G_FILE_TEST_IS_DIR) && !g_str_equal (path, "-"))

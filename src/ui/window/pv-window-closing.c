@@ -29,10 +29,12 @@ finish_closing (PvWindow *self, PvCaptureTab *tab, gboolean may_close)
 }
 
 static void
-response_cb (PvCaptureTab *tab, const char *response)
+response_cb (PvCaptureTab *tab, const char *response, GtkWindow *dialog)
 {
   PvWindow *self = PV_WINDOW (gtk_widget_get_root (GTK_WIDGET (tab)));
 
+  /* The answer may end the window, and a closed dialog would keep pointing at it. */
+  gtk_window_set_transient_for (dialog, NULL);
   if (self == NULL)
     return;
 
@@ -68,6 +70,19 @@ close_page_cb (PvWindow *self, AdwTabPage *page)
   return GDK_EVENT_STOP;
 }
 
+/* A question that is merely destroyed with its window never answers, and so never lets go. */
+static void
+close_dialogs (PvWindow *self)
+{
+  g_autolist (GtkWindow) windows = gtk_window_list_toplevels ();
+
+  for (GList *link = windows; link != NULL; link = link->next)
+    g_object_ref (link->data);
+  for (GList *link = windows; link != NULL; link = link->next)
+    if (gtk_window_get_transient_for (link->data) == GTK_WINDOW (self))
+      gtk_window_close (link->data);
+}
+
 /* Closes the unsaved tabs one by one; each answer but Cancel comes back here. */
 static gboolean
 close_request_cb (PvWindow *self)
@@ -84,6 +99,7 @@ close_request_cb (PvWindow *self)
         }
     }
 
+  close_dialogs (self);
   return GDK_EVENT_PROPAGATE;
 }
 

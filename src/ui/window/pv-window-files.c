@@ -36,6 +36,13 @@ pv_window_dup_local_path (PvWindow *self, GFile *file)
   return path;
 }
 
+static void
+cancel_chooser (GtkNativeDialog *chooser)
+{
+  gtk_native_dialog_hide (chooser);
+  g_signal_emit_by_name (chooser, "response", GTK_RESPONSE_CANCEL);
+}
+
 GtkFileChooser *
 pv_window_create_chooser (PvWindow *self, const char *title, GtkFileChooserAction action)
 {
@@ -43,6 +50,9 @@ pv_window_create_chooser (PvWindow *self, const char *title, GtkFileChooserActio
       gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL);
 
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  /* GTK would leave it open, and with it the tab that it is about. */
+  g_signal_connect_object (self, "unrealize", G_CALLBACK (cancel_chooser), chooser,
+                           G_CONNECT_SWAPPED);
   return GTK_FILE_CHOOSER (chooser);
 }
 
