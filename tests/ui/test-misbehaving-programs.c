@@ -5,7 +5,7 @@
 #include "ui/origins/pv-live-origin.h"
 #include "ui/window/pv-window-private.h"
 
-#define MAX_BRIEF_RUNS 10
+#define MAX_QUICK_ENDS 10
 
 static PvOrigin *
 connect_to (PvWindow *window, PvFaultyServer *server)
@@ -84,32 +84,27 @@ count_cb (guint *count)
 static void
 test_reconnects (void)
 {
-  guint n_wanted = g_test_slow () ? 200 : 3 * MAX_BRIEF_RUNS;
-  PvWindow *window = pv_test_window_new ();
-  guint n_descriptors = pv_test_count_descriptors ();
-  PvFaultyServer *server = pv_faulty_server_new (PV_PEER_PROFVIEWER, PV_FAULT_NONE);
-  guint n_runs = 0;
-  guint n_with_all_tabs = 0;
+  guint n_wanted = g_test_slow () ? 200 : 20;
+  g_autoptr (PvFaultyServer) server = pv_faulty_server_new (PV_PEER_PROFVIEWER, PV_FAULT_NONE);
+  guint n_descriptors = 0;
 
-  g_signal_connect_swapped (window->tabs, "page-attached", G_CALLBACK (count_cb), &n_runs);
-  connect_to (window, server);
-  while (n_runs <= n_wanted)
+  for (guint n_runs = 0; n_runs < n_wanted;)
     {
+      PvWindow *window = pv_test_window_new ();
       guint n_before = n_runs;
 
-      PV_WAIT_UNTIL (n_runs > n_before);
-      g_assert_cmpint (adw_tab_view_get_n_pages (window->tabs), <=, MAX_BRIEF_RUNS + 1);
-      if (n_with_all_tabs == 0 && n_runs > MAX_BRIEF_RUNS + 1)
-        n_with_all_tabs = pv_test_count_descriptors ();
-    }
+      g_signal_connect_swapped (window->tabs, "page-attached", G_CALLBACK (count_cb), &n_runs);
+      if (n_descriptors == 0)
+        n_descriptors = pv_test_count_descriptors ();
+      connect_to (window, server);
+      PV_WAIT_UNTIL (pv_test_find_text (window, "The Program Keeps Restarting"));
+      g_assert_cmpuint (n_runs - n_before, >=, MAX_QUICK_ENDS);
+      g_assert_cmpint (adw_tab_view_get_n_pages (window->tabs), ==, n_runs - n_before);
+      g_assert_nonnull (pv_test_find_text (window, "Reconnect"));
 
-  /* A spool has no name, so it lasts as long as its descriptor. */
-  pv_faulty_server_free (server);
-  pv_test_click_text (window, "Stop Waiting");
-  PV_WAIT_UNTIL (pv_test_find_text (window, "Reconnect"));
-  PV_WAIT_UNTIL (pv_test_count_descriptors () <= n_with_all_tabs);
-  gtk_window_destroy (GTK_WINDOW (window));
-  PV_WAIT_UNTIL (pv_test_count_descriptors () <= n_descriptors);
+      gtk_window_destroy (GTK_WINDOW (window));
+      PV_WAIT_UNTIL (pv_test_count_descriptors () <= n_descriptors);
+    }
 }
 
 int

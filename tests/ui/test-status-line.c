@@ -51,10 +51,33 @@ test_tells_of_let_go (void)
   gtk_window_destroy (window);
 }
 
+static void
+test_rate_leaves_out_gaps (void)
+{
+  g_autoptr (PvBuilder) builder = pv_builder_new ();
+  g_autoptr (PvDocument) document = pv_document_new ();
+  g_autoptr (PvSnapshot) snapshot = NULL;
+  GtkWindow *window = g_object_new (GTK_TYPE_WINDOW, "child", pv_status_line_new (document), NULL);
+  const gint64 frame_ns = 20000000;
+
+  for (int frame = 0; frame <= 200; frame++)
+    if (frame <= 50 || frame >= 150)
+      pv_builder_mark_frame (builder, PV_NONE, frame * frame_ns);
+  pv_builder_add_gap (
+      builder, &(PvGap){ { 51 * frame_ns, 149 * frame_ns }, 0, PV_NONE, PV_GAP_NOT_RECEIVED });
+  snapshot = pv_builder_finish (builder);
+  pv_test_focus (window);
+  pv_document_set_snapshot (document, snapshot);
+
+  g_assert_nonnull (pv_test_find_text (window, "101 frames · 50.0 fps"));
+  gtk_window_destroy (window);
+}
+
 int
 main (int argc, char **argv)
 {
   pv_test_app_init (&argc, &argv);
   g_test_add_func ("/status-line/tells-of-let-go", test_tells_of_let_go);
+  g_test_add_func ("/status-line/rate-leaves-out-gaps", test_rate_leaves_out_gaps);
   return pv_test_app_run ();
 }

@@ -6,6 +6,7 @@
 #include "analysis/pv-overhead.h"
 #include "analysis/pv-sums.h"
 #include "analysis/pv-units.h"
+#include "analysis/pv-whole-frames.h"
 #include "live/pv-protocol.h"
 
 #define LIVE_RATE_FRAMES 60
@@ -44,24 +45,35 @@ static void G_GNUC_PRINTF (2, 3) append_part (GString *line, const char *format,
   va_end (arguments);
 }
 
+/* Over the frames from FIRST on that span no gap. 0 when there are none. */
+static double
+measure_frame_rate (const PvSnapshot *snapshot, guint32 first)
+{
+  PvRange range = { pv_snapshot_get_frame (snapshot, first).start_ns, PV_RANGE_ALL.end_ns };
+  g_autoptr (PvScope) scope = pv_scope_new (range, NULL, 0);
+  g_auto (PvWholeFrames) whole = pv_whole_frames_find (snapshot, scope, PV_WHOLE_TIMES);
+  double length_ns = 0;
+
+  for (guint32 i = 0; i < whole.n_stretches; i++)
+    length_ns += (double) pv_snapshot_get_frame (snapshot, whole.stretches[i].end - 1).end_ns
+                 - (double) pv_snapshot_get_frame (snapshot, whole.stretches[i].first).start_ns;
+  return whole.count * NS_PER_SECOND / MAX (length_ns, 1);
+}
+
 /* While live it is the present rate; otherwise that of the whole capture. */
 static void
 append_frames (GString *line, const PvSnapshot *snapshot, gboolean is_live)
 {
   guint32 n_frames = pv_snapshot_get_n_frames (snapshot);
-  guint32 n_measured = is_live ? MIN (n_frames, LIVE_RATE_FRAMES) : n_frames;
+  guint32 first = is_live ? n_frames - MIN (n_frames, LIVE_RATE_FRAMES) : 0;
+  double frames_a_second = n_frames > 0 ? measure_frame_rate (snapshot, first) : 0;
   g_autofree char *count = pv_format_integer (n_frames);
-  g_autofree char *rate = NULL;
-  gint64 length_ns;
+  g_autofree char *rate = pv_format_number (frames_a_second);
 
-  if (n_frames == 0)
-    return;
-
-  length_ns = pv_snapshot_get_frame (snapshot, n_frames - 1).end_ns
-              - pv_snapshot_get_frame (snapshot, n_frames - n_measured).start_ns;
-  rate = pv_format_number (n_measured * NS_PER_SECOND / (double) MAX (length_ns, 1));
-  append_part (line, ngettext ("%s frame", "%s frames", n_frames), count);
-  append_part (line, _ ("%s fps"), rate);
+  if (n_frames > 0)
+    append_part (line, ngettext ("%s frame", "%s frames", n_frames), count);
+  if (frames_a_second > 0)
+    append_part (line, _ ("%s fps"), rate);
 }
 
 static void

@@ -9,6 +9,10 @@
 #include "model/pv-unsaved-run.h"
 #include "ui/start/pv-recents.h"
 
+/* A program in a loop of crashes would otherwise open tabs and spools without end. */
+#define QUICK_END_US (5 * G_TIME_SPAN_SECOND)
+#define MAX_QUICK_ENDS 10
+
 struct _PvLiveOrigin
 {
   PvOrigin parent_instance;
@@ -31,6 +35,8 @@ struct _PvLiveOrigin
   guint run; /* counts from 1 */
   char *program;
   PvLiveOrigin *awaited; /* the next run, until it begins */
+  gint64 last_end_us;
+  guint n_quick_ends; /* in a row, each soon after the one before */
   PvSnapshot *last_run;
   char *last_title;
 };
@@ -147,8 +153,19 @@ static void
 begin_waiting (PvLiveOrigin *self)
 {
   g_autofree char *title = dup_numbered_title (self);
+  gint64 now_us = g_get_monotonic_time ();
+  guint n_quick_ends = now_us - self->last_end_us < QUICK_END_US ? self->n_quick_ends + 1 : 1;
+
+  if (n_quick_ends >= MAX_QUICK_ENDS)
+    {
+      pv_origin_set_state (PV_ORIGIN (self), PV_ORIGIN_ENDED, _ ("The Program Keeps Restarting"),
+                           _ ("Its runs so far are still here. Reconnect to follow it again."));
+      return;
+    }
 
   self->awaited = create_next_run (self);
+  self->awaited->last_end_us = now_us;
+  self->awaited->n_quick_ends = n_quick_ends;
   g_free (self->awaited->protocol);
   self->awaited->protocol = g_strdup (pv_connection_get_protocol (self->connection));
   self->awaited->last_run = pv_snapshot_ref (pv_connection_get_snapshot (self->connection));

@@ -1,12 +1,7 @@
 /* Asks before a tab or the window takes an unsaved capture with it. */
 #include <glib/gi18n.h>
 
-#include "ui/origins/pv-live-origin.h"
 #include "ui/window/pv-window-private.h"
-
-/* A program that keeps failing as it starts would otherwise open tabs without end. */
-#define BRIEF_RUN_NS G_GINT64_CONSTANT (2000000000)
-#define MAX_BRIEF_RUNS 10
 
 static gboolean
 is_unsaved (AdwTabPage *page)
@@ -101,62 +96,6 @@ close_request_cb (PvWindow *self)
 
   close_dialogs (self);
   return GDK_EVENT_PROPAGATE;
-}
-
-static PvConnection *
-get_connection (gpointer child)
-{
-  PvOrigin *origin = PV_IS_CAPTURE_TAB (child) ? pv_capture_tab_get_origin (child) : NULL;
-
-  return PV_IS_LIVE_ORIGIN (origin) ? pv_live_origin_get_connection (PV_LIVE_ORIGIN (origin))
-                                    : NULL;
-}
-
-/* One that the program at ADDRESS cut short, and not the user. */
-static gboolean
-is_brief_run (AdwTabPage *page, const PvAddress *address)
-{
-  PvConnection *connection = get_connection (adw_tab_page_get_child (page));
-  const PvAddress *own;
-  PvRange range;
-
-  if (connection == NULL || !pv_connection_is_finished (connection)
-      || pv_connection_get_state (connection) == PV_CONNECTION_DISCONNECTED
-      || pv_connection_get_snapshot (connection) == NULL)
-    return FALSE;
-
-  own = pv_connection_get_address (connection);
-  range = pv_snapshot_get_range (pv_connection_get_snapshot (connection));
-  return own->port == address->port && g_str_equal (own->host, address->host)
-         && g_strcmp0 (own->path, address->path) == 0
-         && range.end_ns - range.start_ns < BRIEF_RUN_NS;
-}
-
-static gboolean
-is_in_use (AdwTabPage *page)
-{
-  PvCaptureTab *tab = PV_CAPTURE_TAB (adw_tab_page_get_child (page));
-
-  return adw_tab_page_get_selected (page) || pv_save_bar_is_busy (pv_capture_tab_get_save_bar (tab))
-         || pv_origin_get_status (pv_capture_tab_get_origin (tab))->is_waiting;
-}
-
-void
-pv_window_close_brief_runs (PvWindow *self, PvCaptureTab *newest)
-{
-  const PvAddress *address = pv_connection_get_address (get_connection (newest));
-  AdwTabPage *last = adw_tab_view_get_page (self->tabs, GTK_WIDGET (newest));
-  guint n_brief = 0;
-
-  g_signal_handlers_block_by_func (self->tabs, close_page_cb, self);
-  for (int i = adw_tab_view_get_page_position (self->tabs, last); i >= 0; i--)
-    {
-      AdwTabPage *page = adw_tab_view_get_nth_page (self->tabs, i);
-
-      if (is_brief_run (page, address) && ++n_brief > MAX_BRIEF_RUNS && !is_in_use (page))
-        adw_tab_view_close_page (self->tabs, page);
-    }
-  g_signal_handlers_unblock_by_func (self->tabs, close_page_cb, self);
 }
 
 void

@@ -55,8 +55,6 @@ void pv_window_ask_to_export (PvWindow *self);
 
 /* pv-window-closing.c */
 void pv_window_init_closing (PvWindow *self);
-/* Closes the oldest of the brief runs at the address of NEWEST, a live tab, without asking. */
-void pv_window_close_brief_runs (PvWindow *self, PvCaptureTab *newest);
 
 /* pv-window-compare.c */
 void pv_window_ask_to_compare (PvWindow *self);

@@ -178,7 +178,6 @@ succeeded_cb (PvCaptureTab *tab, PvOrigin *next)
     adw_tab_view_set_selected_page (self->tabs, page);
   else
     adw_tab_page_set_needs_attention (page, TRUE);
-  pv_window_close_brief_runs (self, tab);
 }
 
 static AdwTabPage *
