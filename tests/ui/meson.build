@@ -20,6 +20,7 @@ ui_tests = [
   'misbehaving-programs',
   'preferences',
   'recovery',
+  'random-walk',
   'remotery-bar',
   'restart',
   'runner',
@@ -35,6 +36,10 @@ window_harness = static_library('pv-test-window', 'pv-test-window.c',
                                 dependencies: [support_dep, ui_dep.partial_dependency(includes: true), ui_uses],
                                 override_options: test_options)
 
+more_sources = {
+  'random-walk': ['pv-walk-dialogs.c', 'pv-walk-files.c', 'pv-walk-steps.c'],
+}
+
 xvfb_run = find_program('xvfb-run', required: false)
 dbus_run_session = find_program('dbus-run-session', required: false)
 can_show_windows = (xvfb_run.found() and dbus_run_session.found()
@@ -46,7 +51,8 @@ else
 endif
 
 foreach name : can_show_windows ? ui_tests : []
-  program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, ui_dep],
+  program = executable('test-' + name, 'test-' + name + '.c', more_sources.get(name, []),
+                       dependencies: [support_dep, ui_dep],
                        link_with: window_harness, override_options: test_options)
   # One at a time, because two runs of xvfb-run can choose the same display.
   test(name, xvfb_run,
