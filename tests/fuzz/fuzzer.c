@@ -6,6 +6,7 @@
 #include "fuzz/pv-fuzz.h"
 
 #define MAX_SEED_BYTES 8192
+#define MAX_FILE_SEED_BYTES 4096
 
 int LLVMFuzzerInitialize (const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput (const uint8_t *bytes, size_t length);
@@ -19,6 +20,24 @@ g_get_num_processors (void)
   return 1;
 }
 
+/* Long inputs run slowly and reach little that short ones do not, so a long seed is cut. */
+static void
+write_seed (const char *corpus, guint index, GBytes *seed)
+{
+  gsize length;
+  const char *bytes = g_bytes_get_data (seed, &length);
+  gsize limit = target->format != NULL ? MAX_FILE_SEED_BYTES : MAX_SEED_BYTES;
+
+  for (gsize start = 0; start < MIN (length, MAX_SEED_BYTES); start += limit)
+    {
+      g_autofree char *path = g_strdup_printf ("%s/seed-%u-%zu", corpus, index, start);
+
+      g_assert_true (g_file_set_contents_full (path, bytes + start,
+                                               (gssize) MIN (length - start, limit),
+                                               G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    }
+}
+
 static void
 write_seeds (const char *tests_folder, const char *corpus)
 {
@@ -26,15 +45,7 @@ write_seeds (const char *tests_folder, const char *corpus)
   g_autoptr (GPtrArray) seeds = pv_fuzz_list_seeds (target, samples);
 
   for (guint i = 0; i < seeds->len; i++)
-    {
-      g_autofree char *path = g_strdup_printf ("%s/seed-%u", corpus, i);
-      /* Long inputs run slowly, and reach little that short ones do not. */
-      gsize length = MIN (g_bytes_get_size (seeds->pdata[i]), MAX_SEED_BYTES);
-
-      g_assert_true (g_file_set_contents_full (path, g_bytes_get_data (seeds->pdata[i], NULL),
-                                               (gssize) length,
-                                               G_FILE_SET_CONTENTS_NONE, 0644, NULL));
-    }
+    write_seed (corpus, i, seeds->pdata[i]);
 }
 
 int

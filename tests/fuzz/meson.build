@@ -1,8 +1,8 @@
 fuzz_uses = [support_dep, formats_dep, timeline_dep, profviewer_static_dep, instrument_uses]
 fuzz_dep = declare_dependency(
   link_with: static_library('pv-fuzz',
-    'pv-fuzz-examine.c', 'pv-fuzz-files.c', 'pv-fuzz-library.c', 'pv-fuzz-live.c', 'pv-fuzz-pvcap.c',
-    'pv-fuzz-samples.c', 'pv-fuzz.c',
+    'pv-fuzz-edges.c', 'pv-fuzz-examine.c', 'pv-fuzz-files.c', 'pv-fuzz-library.c', 'pv-fuzz-live.c',
+    'pv-fuzz-pvcap.c', 'pv-fuzz-samples.c', 'pv-fuzz.c',
     dependencies: fuzz_uses, override_options: test_options,
   ),
   link_args: '-Wl,--wrap=pv_store_read',

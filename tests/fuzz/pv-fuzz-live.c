@@ -56,8 +56,8 @@ finish (Run *run, gboolean is_sound)
   return is_sound && has_tracks;
 }
 
-gboolean
-pv_fuzz_run_stream (G_GNUC_UNUSED const PvFuzzTarget *self, PvFuzzInput input)
+static gboolean
+receive_stream (PvFuzzInput input)
 {
   Run run = start (input);
   PvStreamDecoder *decoder = pv_stream_decoder_new (run.builder, run.frame_limit);
@@ -74,6 +74,13 @@ pv_fuzz_run_stream (G_GNUC_UNUSED const PvFuzzTarget *self, PvFuzzInput input)
   pv_stream_decoder_drain (decoder);
   pv_stream_decoder_free (decoder);
   return finish (&run, is_sound);
+}
+
+/* Files and connections share one decoder. */
+gboolean
+pv_fuzz_run_stream (const PvFuzzTarget *self, PvFuzzInput input)
+{
+  return input.cut % 2 ? pv_fuzz_run_importer (self, input) : receive_stream (input);
 }
 
 gboolean
@@ -107,8 +114,8 @@ static gboolean
 stitch (PvMicroprofileStitcher *stitcher, GBytes *body, const PvFuzzInput *input)
 {
   g_autoptr (PvMicroprofilePage) page = pv_microprofile_page_new ();
-  gboolean is_sound =
-      pv_microprofile_page_feed (page, g_bytes_get_data (body, NULL), g_bytes_get_size (body), NULL);
+  gboolean is_sound = pv_microprofile_page_feed (page, g_bytes_get_data (body, NULL),
+                                                 g_bytes_get_size (body), NULL);
 
   is_sound &= pv_microprofile_page_finish (page, NULL);
   pv_microprofile_page_get_duration_ns (page);

@@ -58,6 +58,13 @@ add_export (GPtrArray *samples, PvSnapshot *snapshot, const char *folder, const 
 }
 
 static void
+add_exports (GPtrArray *samples, PvSnapshot *snapshot, const char *folder)
+{
+  for (guint i = 0; pv_export_get_format (i) != NULL; i++)
+    add_export (samples, snapshot, folder, pv_export_get_format (i)->ending);
+}
+
+static void
 add_random_capture (GPtrArray *samples, const char *folder, guint32 n_zones, guint32 chunk_size)
 {
   PvTestShape shape = { .n_threads = 2,
@@ -72,8 +79,7 @@ add_random_capture (GPtrArray *samples, const char *folder, guint32 n_zones, gui
                         .n_frames = 4 };
   g_autoptr (PvTestCapture) capture = pv_test_capture_new (1, &shape);
 
-  for (guint i = 0; pv_export_get_format (i) != NULL; i++)
-    add_export (samples, capture->snapshot, folder, pv_export_get_format (i)->ending);
+  add_exports (samples, capture->snapshot, folder);
 }
 
 GPtrArray *
@@ -97,6 +103,12 @@ pv_fuzz_list_samples (const char *tests_folder)
     }
   add_random_capture (samples, folder, 10, 0);
   add_random_capture (samples, folder, 50, 2);
+  for (guint32 seed = 0; seed < 4; seed++)
+    {
+      g_autoptr (PvSnapshot) snapshot = pv_fuzz_new_edge_capture (seed);
+
+      add_exports (samples, snapshot, folder);
+    }
   g_rmdir (folder);
   return samples;
 }

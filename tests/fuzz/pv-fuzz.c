@@ -4,7 +4,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define IMPORTER(name, format) { name, pv_fuzz_run_importer, pv_fuzz_seed_importer, format }
+#define IMPORTER(name, format)                                                                     \
+  {                                                                                                \
+    name, pv_fuzz_run_importer, pv_fuzz_seed_importer, format                                      \
+  }
 
 static const PvFuzzTarget targets[] = {
   IMPORTER ("blast", "blast"),
@@ -12,14 +15,13 @@ static const PvFuzzTarget targets[] = {
   IMPORTER ("microprofile", "microprofile"),
   IMPORTER ("o3de", "o3de"),
   IMPORTER ("perf-script", "perf-script"),
-  IMPORTER ("pvstream", "profviewer"),
   IMPORTER ("remotery", "remotery"),
   IMPORTER ("swr", "swr"),
   IMPORTER ("trace-event", "trace-event"),
   { "any-file", pv_fuzz_run_any_file, pv_fuzz_seed_any_file, NULL },
   { "pvcap", pv_fuzz_run_pvcap, pv_fuzz_seed_pvcap, NULL },
   { "pvcap-blocks", pv_fuzz_run_blocks, pv_fuzz_seed_blocks, NULL },
-  { "live-profviewer", pv_fuzz_run_stream, pv_fuzz_seed_importer, "profviewer" },
+  { "pvstream", pv_fuzz_run_stream, pv_fuzz_seed_importer, "profviewer" },
   { "live-remotery", pv_fuzz_run_remotery, pv_fuzz_seed_remotery, NULL },
   { "live-microprofile", pv_fuzz_run_microprofile, pv_fuzz_seed_microprofile, "microprofile" },
   { "live-devtools", pv_fuzz_run_devtools, pv_fuzz_seed_devtools, NULL },
@@ -51,9 +53,10 @@ pv_fuzz_list_seeds (const PvFuzzTarget *target, const GPtrArray *samples)
   for (guint i = 0; i < seeds->len; i++)
     {
       GByteArray *seed = g_bytes_unref_to_array (seeds->pdata[i]);
-      guint8 knobs[PV_FUZZ_KNOB_BYTES] = { i % 2 * 200, 0, i * 37 };
+      guint8 knobs[PV_FUZZ_KNOB_BYTES] = { i % 2 * 201, 0, i * 37 };
 
-      seeds->pdata[i] = g_byte_array_free_to_bytes (g_byte_array_prepend (seed, knobs, sizeof knobs));
+      seeds->pdata[i] =
+          g_byte_array_free_to_bytes (g_byte_array_prepend (seed, knobs, sizeof knobs));
     }
   return seeds;
 }
@@ -61,7 +64,8 @@ pv_fuzz_list_seeds (const PvFuzzTarget *target, const GPtrArray *samples)
 static GBytes *
 take (PvFuzzInput *input, gsize length, gsize n_skipped)
 {
-  GBytes *bytes = g_bytes_new_take (memcpy (g_malloc (MAX (length, 1)), input->bytes, length), length);
+  GBytes *bytes =
+      g_bytes_new_take (memcpy (g_malloc (MAX (length, 1)), input->bytes, length), length);
 
   input->bytes += length + n_skipped;
   input->length -= length + n_skipped;

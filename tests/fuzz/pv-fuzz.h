@@ -49,6 +49,8 @@ void pv_fuzz_append_part (GByteArray *parts, gconstpointer bytes, gsize length);
 /* A file in memory, for the caller to close. */
 int pv_fuzz_open_bytes (gconstpointer bytes, gsize length);
 
+/* A small capture whose numbers lie at the ends of their ranges. */
+PvSnapshot *pv_fuzz_new_edge_capture (guint32 seed);
 /* With small chunks, if the knobs say so. */
 PvBuilder *pv_fuzz_new_builder (const PvFuzzInput *input);
 /* Takes SNAPSHOT through the analyses and the painter. */

@@ -18,6 +18,20 @@ test_seeds (gconstpointer target)
   g_assert_cmpuint (n_accepted, >, 0);
 }
 
+static void
+test_edges (void)
+{
+  for (guint32 seed = 0; seed < (g_test_slow () ? 5000 : 128); seed++)
+    {
+      g_autoptr (PvSnapshot) snapshot = pv_fuzz_new_edge_capture (seed);
+      PvRange range = pv_snapshot_get_range (snapshot);
+
+      g_assert_cmpint (range.start_ns, >=, -PV_MAX_TIME_NS);
+      g_assert_cmpint (range.end_ns, <=, PV_MAX_TIME_NS);
+      pv_fuzz_examine (snapshot, seed / 4 * 33 % (seed % 3 ? 32 : 256));
+    }
+}
+
 static const PvFuzzTarget *
 find_target (const char *name, const char *format)
 {
@@ -68,6 +82,7 @@ main (int argc, char **argv)
   findings_folder = g_test_build_filename (G_TEST_DIST, "fuzz", "findings", NULL);
   samples = pv_fuzz_list_samples (g_test_get_dir (G_TEST_DIST));
 
+  g_test_add_func ("/fuzz/edges", test_edges);
   g_test_add_func ("/fuzz/each-format-has-a-target", test_each_format_has_a_target);
   for (guint i = 0; pv_fuzz_get_target (i) != NULL; i++)
     {
@@ -81,7 +96,7 @@ main (int argc, char **argv)
     {
       g_autofree char *path = g_strconcat ("/fuzz/findings/", name, NULL);
 
-      g_test_add_data_func_full (path, g_strdup (name), test_finding, g_free);
+      g_test_add_data_func (path, g_intern_string (name), test_finding);
     }
   return g_test_run ();
 }
