@@ -100,7 +100,11 @@ open_window (void)
   gtk_widget_add_controller (GTK_WIDGET (window), events);
   g_signal_connect (pv_walk_get_tabs (window), "page-attached", G_CALLBACK (page_attached_cb),
                     NULL);
-  pv_test_focus (window);
+  /* An open menu of another window would keep the keyboard. */
+  if (gtk_application_get_windows (get_application ())->next == NULL)
+    pv_test_focus (window);
+  else
+    gtk_window_present (GTK_WINDOW (window));
   return window;
 }
 

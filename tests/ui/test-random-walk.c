@@ -6,7 +6,7 @@
 #include "support/pv-scratch.h"
 
 #define DEFAULT_SEED 1
-#define DEFAULT_STEPS 1
+#define DEFAULT_STEPS 64
 #define STEPS_WITH_INPUT 64
 #define MAX_HEAD_START_US 8000
 

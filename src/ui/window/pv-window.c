@@ -103,6 +103,9 @@ selected_page_cb (PvWindow *self)
   pv_window_update_search (self);
   gtk_stack_set_visible_child_name (self->stack, page != NULL ? "tabs" : "start");
   pv_window_update_header (self);
+
+  /* GTK 4.8 can keep a tab for good if the focus is still in it when it is hidden and removed. */
+  gtk_window_set_focus (GTK_WINDOW (self), NULL);
   gtk_widget_grab_focus (page != NULL ? adw_tab_page_get_child (page) : self->start_page);
 }
 
