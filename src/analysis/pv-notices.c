@@ -4,6 +4,7 @@
 
 #include "analysis/pv-sums.h"
 #include "analysis/pv-units.h"
+#include "model/pv-passed-limits.h"
 
 #define MAX_NAMED_GAPS 5
 
@@ -144,6 +145,20 @@ add_emptiness (GArray *notices, const PvSnapshot *snapshot)
 }
 
 static void
+add_passed_limits (GArray *notices, const PvSnapshot *snapshot)
+{
+  if (pv_snapshot_get_property (snapshot, PV_PROPERTY_PASSED_TIME_LIMIT) != NULL)
+    take_notice (notices, PV_NOTICE_IRREGULAR, TRUE,
+                 g_strdup (_ ("A time more than 146 years from zero counts as malformed. Trace "
+                              "Event times are in microseconds")));
+  if (pv_snapshot_get_property (snapshot, PV_PROPERTY_PASSED_RECORD_LIMIT) != NULL)
+    take_notice (
+        notices, PV_NOTICE_IRREGULAR, TRUE,
+        g_strdup (_ (
+            "A record longer than 1 MiB counts as malformed, and nothing after it can be read")));
+}
+
+static void
 add_irregularities (GArray *notices, const PvSnapshot *snapshot)
 {
   for (PvIrregularity kind = 0; kind < PV_N_IRREGULARITIES; kind++)
@@ -152,6 +167,8 @@ add_irregularities (GArray *notices, const PvSnapshot *snapshot)
 
       if (count > 0)
         take_notice (notices, PV_NOTICE_IRREGULAR, TRUE, pv_irregularity_describe (kind, count));
+      if (count > 0 && kind == PV_IRREGULAR_MALFORMED)
+        add_passed_limits (notices, snapshot);
     }
 }
 

@@ -26,6 +26,7 @@ formats_sources = files(
   'pv-json-value.c',
   'pv-lane-index.c',
   'pv-line-reader.c',
+  'pv-memory-watch.c',
   'pv-merge.c',
   'pv-microprofile-data.c',
   'pv-microprofile-decoder.c',

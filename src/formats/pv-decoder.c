@@ -4,6 +4,7 @@
 
 #include "formats/pv-blast-decoder.h"
 #include "formats/pv-ftrace-decoder.h"
+#include "formats/pv-memory-watch.h"
 #include "formats/pv-microprofile-decoder.h"
 #include "formats/pv-o3de-decoder.h"
 #include "formats/pv-perf-script-decoder.h"
@@ -24,6 +25,7 @@ struct PvDecoder
   const PvFormat *format;
   PvBuilder *builder;
   PvDecoderOptions options;
+  PvMemoryWatch memory;
   gpointer state;
 };
 
@@ -76,14 +78,16 @@ gboolean
 pv_decoder_feed (PvDecoder *self, const guint8 *bytes, gsize length, GError **error)
 {
   return self->format->feed (self->state, bytes, length, error)
-         && pv_builder_check (self->builder, error);
+         && pv_builder_check (self->builder, error)
+         && pv_memory_watch_check (&self->memory, length, error);
 }
 
 gboolean
 pv_decoder_feed_file (PvDecoder *self, int fd, goffset offset, gsize length, GError **error)
 {
   return self->format->feed_file (self->state, fd, offset, length, error)
-         && pv_builder_check (self->builder, error);
+         && pv_builder_check (self->builder, error)
+         && pv_memory_watch_check (&self->memory, length, error);
 }
 
 gboolean

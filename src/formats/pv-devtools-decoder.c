@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/pv-json-reader.h"
+#include "formats/pv-memory-watch.h"
 #include "formats/pv-trace.h"
 #include "model/pv-error.h"
 
@@ -11,6 +12,7 @@ struct PvDevtoolsDecoder
   PvBuilder *builder;
   PvTraceSeries *series;
   PvTrace *cycle;
+  PvMemoryWatch memory; /* of the cycle */
 };
 
 /* The state of one message. */
@@ -33,7 +35,7 @@ pv_devtools_message_clear (PvDevtoolsMessage *self)
 PvDevtoolsDecoder *
 pv_devtools_decoder_new (PvBuilder *builder, guint32 limit_frames)
 {
-  PvDevtoolsDecoder *self = g_new (PvDevtoolsDecoder, 1);
+  PvDevtoolsDecoder *self = g_new0 (PvDevtoolsDecoder, 1);
 
   self->builder = builder;
   self->series = pv_trace_series_new (builder, limit_frames);
@@ -161,7 +163,7 @@ pv_devtools_decoder_feed (PvDevtoolsDecoder *self, const guint8 *bytes, gsize le
     return FALSE;
 
   message->only_metadata = reading.has_metadata && !reading.has_others;
-  return TRUE;
+  return pv_memory_watch_check (&self->memory, length, error);
 }
 
 gboolean
@@ -171,6 +173,7 @@ pv_devtools_decoder_end_cycle (PvDevtoolsDecoder *self, GError **error)
 
   pv_trace_free (self->cycle);
   self->cycle = pv_trace_new_cycle (self->builder, self->series);
+  self->memory = (PvMemoryWatch){ 0 };
   return written;
 }
 

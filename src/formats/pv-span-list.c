@@ -11,6 +11,8 @@
 #define N_BUCKETS 256
 #define SHORT_RUN 48
 #define SPANS_PER_WORKER (1 << 16)
+/* Longer lists grow by a quarter, so that they can fill most of a limited address space. */
+#define MAX_DOUBLED_SPANS (1 << 18)
 
 void
 pv_span_list_clear (PvSpanList *self)
@@ -22,7 +24,8 @@ pv_span_list_clear (PvSpanList *self)
 void
 pv_span_list_grow (PvSpanList *self)
 {
-  self->capacity = MAX (2 * self->capacity, 4);
+  self->capacity +=
+      self->capacity < MAX_DOUBLED_SPANS ? MAX (self->capacity, 4) : self->capacity / 4;
   self->spans = g_renew (PvListedSpan, self->spans, self->capacity);
 }
 

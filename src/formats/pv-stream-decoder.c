@@ -4,6 +4,7 @@
 
 #include "formats/pv-stream-records.h"
 #include "model/pv-error.h"
+#include "model/pv-passed-limits.h"
 
 #define MAX_HELD_BYTES (16 << 20)
 /* A sender goes round its threads between two watermarks, so the second one after a moment
@@ -102,7 +103,10 @@ static gboolean
 report_oversize (PvStreamDecoder *self, GError **error)
 {
   if (report_damage (self, NULL))
-    return TRUE;
+    {
+      pv_builder_set_property (self->builder, PV_PROPERTY_PASSED_RECORD_LIMIT, "true");
+      return TRUE;
+    }
 
   g_set_error (error, PV_ERROR, PV_ERROR_INVALID,
                _ ("The stream has a damaged record, which claims to be longer than %d MiB"),

@@ -9,6 +9,7 @@
 #include "formats/pv-trace-flows.h"
 #include "formats/pv-trace-threads.h"
 #include "model/pv-error.h"
+#include "model/pv-passed-limits.h"
 
 #define MAX_EVENTS 4000000000U
 #define EVENTS_PER_CHECK 4096
@@ -46,6 +47,7 @@ struct PvTrace
   guint32 n_events;
   gint64 last_zone_ns;
   gint64 last_async_ns;
+  gboolean passed_time_limit;
 };
 
 typedef void (*AddFunc) (PvTrace *self, const PvJsonRecord *event, char phase, gint64 time_ns);
@@ -200,6 +202,19 @@ add_bound_flow (PvTrace *self, const PvJsonRecord *event, guint32 thread, gint64
 }
 
 static void
+skip_for_time (PvTrace *self, const PvJsonRecord *event, PvTraceField field)
+{
+  double number;
+
+  pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, 1);
+  if (self->passed_time_limit
+      || !pv_json_value_get_double (pv_json_record_get (event, field), &number))
+    return;
+  self->passed_time_limit = TRUE;
+  pv_builder_set_property (self->builder, PV_PROPERTY_PASSED_TIME_LIMIT, "true");
+}
+
+static void
 add_whole_zone (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char phase, gint64 time_ns)
 {
   gboolean has_duration = pv_json_value_is_text (pv_json_record_get (event, PV_TRACE_DUR));
@@ -214,7 +229,7 @@ add_whole_zone (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char pha
       && (!pv_trace_event_get_time (event, field, &duration_ns)
           || duration_ns > PV_MAX_TIME_NS - time_ns))
     {
-      pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, 1);
+      skip_for_time (self, event, field);
       return;
     }
 
@@ -357,7 +372,7 @@ add_event (PvTrace *self, const PvJsonRecord *event, char phase)
     pv_builder_count_irregular (self->builder, PV_IRREGULAR_UNKNOWN_RECORD, 1);
   else if (!pv_trace_event_get_time (event, PV_TRACE_TS, &time_ns)
            || ABS (time_ns) > PV_MAX_TIME_NS)
-    pv_builder_count_irregular (self->builder, PV_IRREGULAR_MALFORMED, 1);
+    skip_for_time (self, event, PV_TRACE_TS);
   else
     {
       add (self, event, phase, time_ns);

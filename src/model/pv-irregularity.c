@@ -65,9 +65,12 @@ pv_irregularity_describe (PvIrregularity kind, guint64 count)
                     "%'lu zones were nested more than %'d deep and were left out", n),
           n, PV_MAX_DEPTH);
     case PV_IRREGULAR_NOTE_TOO_LONG:
-      return g_strdup_printf (ngettext ("The arguments of %'lu event were too long to keep",
-                                        "The arguments of %'lu events were too long to keep", n),
-                              n);
+      return g_strdup_printf (ngettext ("The arguments of %'lu event were too long to keep: the "
+                                        "limit is %u MiB, or 64 KiB in a stream",
+                                        "The arguments of %'lu events were too long to keep: the "
+                                        "limit is %u MiB, or 64 KiB in a stream",
+                                        n),
+                              n, (guint) PV_MAX_NOTE_BYTES >> 20);
     case PV_IRREGULAR_DAMAGED_BLOCK:
       return g_strdup_printf (
           ngettext ("%'lu block of the file is damaged", "%'lu blocks of the file are damaged", n),

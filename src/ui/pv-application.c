@@ -178,11 +178,29 @@ get_protocol (GVariantDict *values)
 
 /* The message may quote an argument. */
 static void
-print_error (const GError *error)
+print_error (const char *text)
 {
-  g_autofree char *message = pv_format_name (error->message);
+  g_autofree char *message = pv_format_name (text);
 
   g_printerr ("profviewer: %s\n", message);
+}
+
+/* GLib would print an unknown option, which may be a file's name, as it is. */
+static void
+option_error_cb (const char *line)
+{
+  g_autofree char *text = g_strchomp (g_strdup (line));
+
+  g_set_printerr_handler (NULL);
+  print_error (text);
+}
+
+static gboolean
+pv_application_local_command_line (GApplication *application, char ***arguments, int *status)
+{
+  g_set_printerr_handler (option_error_cb);
+  return G_APPLICATION_CLASS (pv_application_parent_class)
+      ->local_command_line (application, arguments, status);
 }
 
 static gboolean
@@ -193,7 +211,7 @@ check_protocol (const char *protocol)
   if (protocol == NULL || pv_source_find (protocol, &error) != NULL)
     return TRUE;
 
-  print_error (error);
+  print_error (error->message);
   return FALSE;
 }
 
@@ -203,6 +221,7 @@ pv_application_handle_local_options (GApplication *application G_GNUC_UNUSED, GV
 {
   g_autofree const char **addresses = NULL;
 
+  g_set_printerr_handler (NULL);
   if (g_variant_dict_contains (values, "version"))
     {
       g_print ("profviewer %s\n", PV_VERSION);
@@ -221,7 +240,7 @@ pv_application_handle_local_options (GApplication *application G_GNUC_UNUSED, GV
 
       if (address == NULL)
         {
-          print_error (error);
+          print_error (error->message);
           return EXIT_USAGE;
         }
     }
@@ -276,6 +295,7 @@ pv_application_class_init (PvApplicationClass *klass)
 
   application_class->startup = pv_application_startup;
   application_class->shutdown = pv_application_shutdown;
+  application_class->local_command_line = pv_application_local_command_line;
   application_class->handle_local_options = pv_application_handle_local_options;
   application_class->command_line = pv_application_command_line;
 }

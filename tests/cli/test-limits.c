@@ -161,15 +161,15 @@ static const Limit limits[] = {
     FALSE },
   { "json-depth-outside", write_nested_metadata, PV_JSON_MAX_DEPTH, 2, "than 1000 levels", FALSE },
   { "json-value", write_long_event, PV_JSON_MAX_VALUE_BYTES / MIB, 2, "longer than 64 MiB", TRUE },
-  { "arguments", write_long_arguments, PV_MAX_NOTE_BYTES, 0, "too long to keep", FALSE },
+  { "arguments", write_long_arguments, PV_MAX_NOTE_BYTES, 0, "keep: the limit is 1 MiB", FALSE },
   { "line", write_long_line, PV_MAX_LINE_BYTES, 2, "Line 4 is longer than 1 MiB", FALSE },
   { "zone-depth", write_nested_zones, PV_MAX_DEPTH, 0, "1 zone was nested more than 8192", FALSE },
   { "overlap", write_overlapping_zones, PV_MAX_LANES, 2, "More than 16384 zones", FALSE },
   { "threads", write_threads, PV_MAX_THREADS, 2, "more than 100000 threads", FALSE },
   { "cores", write_cores, PV_MAX_CORES, 2, "not between 0 and 4095", FALSE },
-  { "time", write_late_zone, 903, 0, "malformed", FALSE },
+  { "time", write_late_zone, 903, 0, "more than 146 years", FALSE },
   { "ticks", write_long_o3de, 146, 2, "longer than 146 years", FALSE },
-  { "stream-record", write_long_record, PV_WIRE_MAX_PAYLOAD_SIZE, 0, "malformed", FALSE },
+  { "stream-record", write_long_record, PV_WIRE_MAX_PAYLOAD_SIZE, 0, "longer than 1 MiB", FALSE },
 };
 
 static PvTestCliResult *
@@ -289,6 +289,39 @@ test_flood (gconstpointer data)
   g_assert_nonnull (strstr (packed->err, flood->message));
 }
 
+/* A valid event, repeated without end. */
+typedef struct
+{
+  const char *name;
+  const char *event;
+} Endless;
+
+static const Endless endless[] = {
+  { "zones", ZONE "}," },
+  { "arguments", ZONE ",\"args\":{\"a\":\"0123456789012345678901234567890123456789\"}}," },
+  { "counters", "{\"ph\":\"C\",\"ts\":0,\"args\":{\"a\":1,\"b\":2,\"c\":3}}," },
+  { "async", "{\"ph\":\"b\",\"ts\":0,\"id\":1}," },
+  { "flows", "{\"ph\":\"s\",\"ts\":0,\"id\":1}," },
+};
+
+static void
+test_endless (gconstpointer data)
+{
+  const Endless *input = data;
+  g_autofree char *feeder = g_strdup_printf ("echo '['; yes '%s'", input->event);
+  g_autoptr (PvTestCliResult) result = NULL;
+
+  if (!pv_test_caps_are_resource_limits ())
+    {
+      g_test_skip ("AddressSanitizer cannot run under a resource limit on memory");
+      return;
+    }
+  result = pv_test_cli_run_capped ((PvTestCaps){ 20, 96 }, feeder, "stats -");
+  g_assert_cmpint (result->status, ==, 2);
+  g_assert_nonnull (strstr (result->err, "not enough memory"));
+  g_assert_nonnull (strstr (result->err, "ulimit -d"));
+}
+
 static void
 test_blanks_take_no_memory (void)
 {
@@ -316,6 +349,8 @@ main (int argc, char **argv)
       add_case ("edge", limits[i].name, &limits[i], test_limit);
   for (guint i = 0; i < G_N_ELEMENTS (floods); i++)
     add_case ("flood", floods[i].name, &floods[i], test_flood);
+  for (guint i = 0; i < G_N_ELEMENTS (endless); i++)
+    add_case ("endless", endless[i].name, &endless[i], test_endless);
   g_test_add_func ("/limits/names", test_names);
   g_test_add_func ("/limits/long-name-is-cut", test_long_name_is_cut);
   g_test_add_func ("/limits/blanks-take-no-memory", test_blanks_take_no_memory);

@@ -12,6 +12,7 @@ formats_tests = [
   'json-reader',
   'kept-files',
   'line-reader',
+  'memory-watch',
   'merge',
   'microprofile',
   'o3de',

@@ -6,6 +6,7 @@
 #include "model/pv-pvcap.h"
 #include "subject.h"
 #include "support/pv-cli-runner.h"
+#include "support/pv-faulty-server.h"
 #include "support/pv-remotery-server.h"
 #include "support/pv-scratch.h"
 #include "support/pv-span-sum.h"
@@ -145,6 +146,26 @@ test_quiet_remotery (void)
   g_assert_cmpuint (pv_snapshot_count_zones (snapshot), ==, REMOTERY_ZONES);
 }
 
+static void
+test_killed_while_connecting (void)
+{
+  g_autoptr (PvFaultyServer) server =
+      pv_faulty_server_new (PV_PEER_PROFVIEWER, PV_FAULT_STALL_ON_ACCEPT);
+  g_autofree char *folder = pv_test_dup_scratch_path ("connecting");
+  g_autofree char *arguments =
+      g_strdup_printf ("record %s -o connecting/run.pvcap", pv_faulty_server_get_address (server));
+  gint64 start_us = g_get_monotonic_time ();
+  GSubprocess *recorder;
+
+  g_assert_no_errno (g_mkdir (folder, 0700));
+  recorder = pv_test_cli_start (arguments);
+  for (; pv_faulty_server_count_faults (server) == 0; g_usleep (POLL_US))
+    g_assert_cmpint (g_get_monotonic_time () - start_us, <, PATIENCE_US);
+  kill_process (recorder);
+  /* Only an empty folder can be removed. */
+  g_assert_no_errno (g_rmdir (folder));
+}
+
 /* Returns how much of the time since the file appeared is not in it. */
 static gint64
 kill_recorder_after (gulong delay_us)
@@ -199,6 +220,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/crashes/quiet-with-frame-limit", "--frames 1000", test_quiet_program);
   g_test_add_func ("/crashes/quiet-remotery", test_quiet_remotery);
   g_test_add_func ("/crashes/killed-program", test_killed_program);
+  g_test_add_func ("/crashes/killed-while-connecting", test_killed_while_connecting);
   g_test_add_func ("/crashes/seeded-kills", test_seeded_kills);
   return g_test_run ();
 }

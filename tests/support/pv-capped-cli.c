@@ -27,6 +27,16 @@ dup_cap_commands (PvTestCaps caps)
 #endif
 }
 
+gboolean
+pv_test_caps_are_resource_limits (void)
+{
+#ifdef HAS_ASAN
+  return FALSE;
+#else
+  return TRUE;
+#endif
+}
+
 PvTestCliResult *
 pv_test_cli_run_capped (PvTestCaps caps, const char *feeder, const char *arguments)
 {

@@ -14,5 +14,8 @@ typedef struct
 PvTestCliResult *pv_test_cli_run_capped (PvTestCaps caps, const char *feeder,
                                          const char *arguments);
 
+/* FALSE where the command cannot see its cap on memory. */
+gboolean pv_test_caps_are_resource_limits (void);
+
 /* Writes a file of the scratch folder. */
 void pv_test_write_scratch (const char *name, gconstpointer bytes, gsize length);

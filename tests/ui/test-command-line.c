@@ -34,6 +34,14 @@ test_answers (void)
 }
 
 static void
+test_errors_quote_safely (void)
+{
+  assert_answer ("--connect=a\033[2J:99999", 2, "a\\x1b[2J");
+  assert_answer ("--protocol=a\033[2J", 2, "a\\x1b[2J");
+  assert_answer ("--a\033[2J.json", 1, "a\\x1b[2J.json");
+}
+
+static void
 quit_viewer (GSubprocess *viewer, const char *title)
 {
   pv_test_xdotool ("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync",
@@ -71,6 +79,7 @@ main (int argc, char **argv)
 {
   pv_test_app_init (&argc, &argv);
   g_test_add_func ("/command-line/answers", test_answers);
+  g_test_add_func ("/command-line/errors-quote-safely", test_errors_quote_safely);
   g_test_add_func ("/command-line/two-viewers", test_two_viewers);
   g_test_add_func ("/command-line/compare", test_compare);
   return pv_test_app_run ();

@@ -6,6 +6,7 @@
 #include "model/pv-io-setup.h"
 #include "model/pv-pvcap.h"
 #include "pv-test-window.h"
+#include "support/pv-file-map.h"
 #include "support/pv-random-capture.h"
 #include "support/pv-snapshot-dump.h"
 #include "ui/origins/pv-file-origin.h"
@@ -91,6 +92,37 @@ test_file_is_cut_short (void)
   gtk_window_destroy (GTK_WINDOW (window));
 }
 
+/* Opening reads only the index, so the views are the first to meet the damage. */
+static void
+test_damage_is_found_late (void)
+{
+  g_autofree char *path = dup_home_path ("damaged.pvcap");
+  PvWindow *window = pv_test_window_new ();
+  g_autoptr (PvTestFileMap) map = NULL;
+  g_autoptr (PvSnapshot) unread = NULL;
+
+  write_capture (path);
+  map = pv_test_file_map_new (path);
+  for (guint i = 0; i < map->blocks->len; i++)
+    {
+      const PvTestBlock *block = &g_array_index (map->blocks, PvTestBlock, i);
+
+      if (block->kind == PV_BLOCK_EVENTS && block->chunk.first_event == 0)
+        pv_test_file_map_flip (map, block, FALSE);
+    }
+  unread = pv_test_file_map_open (map, "damaged.pvcap", map->length);
+  g_assert_cmpuint (pv_snapshot_count_irregular (unread, PV_IRREGULAR_DAMAGED_BLOCK), ==, 0);
+  g_assert_true (g_file_set_contents (path, (const char *) map->bytes, (gssize) map->length, NULL));
+
+  pv_window_take_origin (window, pv_file_origin_new (path));
+  pv_test_click_text (window, "Incomplete data");
+  PV_WAIT_UNTIL (pv_test_find_text (window, "of the file cannot be read"));
+  pv_test_press ("Escape");
+  PV_WAIT_UNTIL (pv_test_find_text (window, "of the file cannot be read") == NULL);
+  g_assert_null (pv_test_find_text (window, BANNER_TEXT));
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
 static void
 test_writes_are_refused (void)
 {
@@ -138,6 +170,7 @@ main (int argc, char **argv)
   pv_io_setup ();
   pv_test_app_init (&argc, &argv);
   g_test_add_func ("/disk-errors/file-is-cut-short", test_file_is_cut_short);
+  g_test_add_func ("/disk-errors/damage-is-found-late", test_damage_is_found_late);
   g_test_add_func ("/chooser/writes-are-refused", test_writes_are_refused);
   return pv_test_app_run ();
 }
