@@ -12,7 +12,7 @@
 #define LOOK_INTERVAL_BYTES (2 * MIB)
 /* Less than this is not why a machine is short of memory. */
 #define SMALL_BYTES (256 * MIB)
-#define SPARE_BYTES (16 * MIB)
+#define SPARE_BYTES (4 * MIB)
 #define TAKEN_PER_FREE 3
 
 /* Empty if it cannot be read. */
@@ -96,16 +96,14 @@ check_share (const PvMemoryWatch *self, guint64 used_bytes, GError **error)
   return FALSE;
 }
 
-/* An array at most doubles, so its next step is at most twice its last. */
 static gboolean
-check_resource (const PvMemoryWatch *self, int resource, const char *command, guint64 size_bytes,
-                GError **error)
+check_resource (int resource, const char *command, guint64 needed_bytes, GError **error)
 {
   g_autofree char *allowed = NULL;
   struct rlimit limit;
 
   if (getrlimit (resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY
-      || subtract (limit.rlim_cur, size_bytes) >= 2 * self->longest_step_bytes + SPARE_BYTES)
+      || needed_bytes + SPARE_BYTES <= limit.rlim_cur)
     return TRUE;
 
   allowed = g_format_size_full (limit.rlim_cur, G_FORMAT_SIZE_IEC_UNITS);
@@ -117,10 +115,25 @@ check_resource (const PvMemoryWatch *self, int resource, const char *command, gu
 }
 
 static gboolean
+check_resources (const char *status, guint64 more_bytes, GError **error)
+{
+  return check_resource (RLIMIT_DATA, "ulimit -d", find_bytes (status, "\nVmData:") + more_bytes,
+                         error)
+         && check_resource (RLIMIT_AS, "ulimit -v", find_bytes (status, "\nVmSize:") + more_bytes,
+                            error);
+}
+
+static guint64
+find_used_bytes (const char *status)
+{
+  return find_bytes (status, "\nRssAnon:") + find_bytes (status, "\nVmSwap:");
+}
+
+static gboolean
 look (PvMemoryWatch *self, GError **error)
 {
   g_autofree char *status = dup_contents (self, "proc/self", "status");
-  guint64 used_bytes = find_bytes (status, "\nRssAnon:") + find_bytes (status, "\nVmSwap:");
+  guint64 used_bytes = find_used_bytes (status);
   guint64 data_bytes = find_bytes (status, "\nVmData:");
 
   if (data_bytes == 0)
@@ -135,8 +148,8 @@ look (PvMemoryWatch *self, GError **error)
       MAX (self->longest_step_bytes, subtract (data_bytes, self->last_data_bytes));
   self->last_data_bytes = data_bytes;
 
-  return check_resource (self, RLIMIT_DATA, "ulimit -d", data_bytes, error)
-         && check_resource (self, RLIMIT_AS, "ulimit -v", find_bytes (status, "\nVmSize:"), error)
+  /* An array at most doubles, so its next step is at most twice its last. */
+  return check_resources (status, 2 * self->longest_step_bytes, error)
          && check_share (self, used_bytes, error);
 }
 
@@ -149,4 +162,28 @@ pv_memory_watch_check (PvMemoryWatch *self, gsize length, GError **error)
 
   self->next_look_bytes = self->n_fed_bytes + LOOK_INTERVAL_BYTES;
   return look (self, error);
+}
+
+gboolean
+pv_memory_check_room (guint64 n_bytes, GError **error)
+{
+  static const PvMemoryWatch machine = { 0 };
+  g_autofree char *status = NULL;
+  g_autofree char *needed = NULL;
+
+  if (n_bytes < SPARE_BYTES)
+    return TRUE;
+
+  status = dup_contents (&machine, "proc/self", "status");
+  if (!check_resources (status, n_bytes, error))
+    return FALSE;
+  if (n_bytes < SMALL_BYTES || n_bytes <= read_free_bytes (&machine, find_used_bytes (status)))
+    return TRUE;
+
+  needed = g_format_size_full (n_bytes, G_FORMAT_SIZE_IEC_UNITS);
+  g_set_error (error, PV_ERROR, PV_ERROR_LIMIT,
+               _ ("There is not enough memory for this capture: putting its events in order takes "
+                  "about %s more, which is not free"),
+               needed);
+  return FALSE;
 }

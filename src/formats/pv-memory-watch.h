@@ -20,3 +20,6 @@ typedef struct
 /* Call it after decoding LENGTH more bytes. Fails once the process has taken three quarters of the
  * memory that was free, or when a resource limit leaves no room for an array to grow again. */
 gboolean pv_memory_watch_check (PvMemoryWatch *self, gsize length, GError **error);
+
+/* Fails unless the process can take N_BYTES more, for the work after the last event. */
+gboolean pv_memory_check_room (guint64 n_bytes, GError **error);

@@ -12,7 +12,7 @@
 #define SHORT_RUN 48
 #define SPANS_PER_WORKER (1 << 16)
 /* Longer lists grow by a quarter, so that they can fill most of a limited address space. */
-#define MAX_DOUBLED_SPANS (1 << 18)
+#define MAX_DOUBLED_SPANS (1 << 15)
 
 void
 pv_span_list_clear (PvSpanList *self)

@@ -38,6 +38,12 @@ pv_trace_counters_free (PvTraceCounters *self)
   g_free (self);
 }
 
+gsize
+pv_trace_counters_measure (const PvTraceCounters *self)
+{
+  return self->samples->len * sizeof (Sample);
+}
+
 /* The text is read again for each series, so it is cut to what a site keeps. */
 static void
 set_text (GString *text, const PvJsonValue *value)

@@ -9,6 +9,8 @@ typedef struct PvTraceCounters PvTraceCounters;
 
 PvTraceCounters *pv_trace_counters_new (PvBuilder *builder);
 void pv_trace_counters_free (PvTraceCounters *self);
+/* The bytes that the samples take. */
+gsize pv_trace_counters_measure (const PvTraceCounters *self);
 
 /* Takes a "C" event. */
 void pv_trace_counters_add (PvTraceCounters *self, const PvJsonRecord *event, guint32 process,

@@ -1,6 +1,8 @@
 /* One Trace Event, as the files of its decoder share it. */
 #pragma once
 
+#include <string.h>
+
 #include "formats/pv-json-record.h"
 
 typedef enum
@@ -33,6 +35,19 @@ G_ALWAYS_INLINE static inline gboolean
 pv_trace_event_get_time (const PvJsonRecord *event, PvTraceField field, gint64 *time_ns)
 {
   return pv_json_value_get_scaled (pv_json_record_get (event, field), 3, time_ns);
+}
+
+/* NUL unless the string is one character. */
+static inline char
+pv_trace_parse_phase (const PvJsonValue *value)
+{
+  g_autofree char *text = NULL;
+
+  if (G_LIKELY (value->length == 1))
+    return value->text[0];
+
+  text = pv_json_value_dup_text (value);
+  return strlen (text) == 1 ? text[0] : '\0';
 }
 
 /* Whether "args" is an object with any member. */

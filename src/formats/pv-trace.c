@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "formats/pv-memory-watch.h"
 #include "formats/pv-trace-async.h"
 #include "formats/pv-trace-counters.h"
 #include "formats/pv-trace-digest.h"
@@ -13,6 +14,9 @@
 
 #define MAX_EVENTS 4000000000U
 #define EVENTS_PER_CHECK 4096
+/* What writing allocates for each, in arrays that may be half empty. */
+#define BYTES_PER_UNCLOSED 64
+#define BYTES_PER_ASYNC_SPAN 128
 /* The category of the instants that our own export writes for frame boundaries. */
 #define FRAME_CATEGORY "profviewer.frame"
 
@@ -45,6 +49,9 @@ struct PvTrace
   PvSpanList frame_bounds; /* the tag is the thread */
   GString *args;
   guint32 n_events;
+  gint64 n_unclosed; /* begins less ends */
+  guint64 n_async_spans;
+  guint64 mark_note_bytes; /* matching copies them */
   gint64 last_zone_ns;
   gint64 last_async_ns;
   gboolean passed_time_limit;
@@ -247,6 +254,13 @@ add_whole_zone (PvTrace *self, const PvJsonRecord *event, G_GNUC_UNUSED char pha
   self->sorter.n_expected++;
 }
 
+static inline void
+count_mark (PvTrace *self, PvTraceMarkKind kind, gsize note_bytes)
+{
+  self->n_unclosed += (kind == PV_TRACE_MARK_BEGIN) - (kind == PV_TRACE_MARK_END);
+  self->mark_note_bytes += note_bytes;
+}
+
 static void
 add_zone_mark (PvTrace *self, const PvJsonRecord *event, char phase, gint64 time_ns)
 {
@@ -257,6 +271,7 @@ add_zone_mark (PvTrace *self, const PvJsonRecord *event, char phase, gint64 time
   add_span (self, &get_thread (self, id)->marks, time_ns, time_ns,
             make_tag (self, event, key, FALSE));
   cover_zone (self, time_ns, time_ns);
+  count_mark (self, kind, pv_trace_event_has_arguments (event) ? self->args->len : 0);
   if (kind == PV_TRACE_MARK_BEGIN)
     {
       add_bound_flow (self, event, id, time_ns);
@@ -317,6 +332,8 @@ add_async_mark (PvTrace *self, const PvJsonRecord *event, char phase, gint64 tim
     pv_trace_markers_consider (self->markers, event, time_ns);
   pv_trace_async_add (self->async, pv_trace_links_intern (self->links, event, process, by_name),
                       process, time_ns, make_tag (self, event, key, FALSE));
+  count_mark (self, kind, pv_trace_event_has_arguments (event) ? self->args->len : 0);
+  self->n_async_spans += kind != PV_TRACE_MARK_END;
   self->last_async_ns = MAX (self->last_async_ns, time_ns);
 }
 
@@ -346,19 +363,6 @@ static const AddFunc add_funcs[G_MAXUINT8 + 1] = {
   ['p'] = add_async_mark, ['F'] = add_async_mark, ['s'] = add_flow_point, ['t'] = add_flow_point,
   ['f'] = add_flow_point,
 };
-
-/* NUL unless the string is one character. */
-static char
-get_phase (const PvJsonValue *value)
-{
-  g_autofree char *text = NULL;
-
-  if (G_LIKELY (value->length == 1))
-    return value->text[0];
-
-  text = pv_json_value_dup_text (value);
-  return strlen (text) == 1 ? text[0] : '\0';
-}
 
 static void
 add_event (PvTrace *self, const PvJsonRecord *event, char phase)
@@ -410,7 +414,7 @@ pv_trace_add (PvTrace *self, const PvJsonRecord *event, GError **error)
       return TRUE;
     }
 
-  add_event (self, event, get_phase (pv_json_record_get (event, PV_TRACE_PH)));
+  add_event (self, event, pv_trace_parse_phase (pv_json_record_get (event, PV_TRACE_PH)));
   return count_event (self, error);
 }
 
@@ -439,6 +443,8 @@ add_digest (PvTrace *self, const PvJsonDigest *digest)
 
       tag = add_note (self, tag, &args, FALSE);
     }
+  if (phase != 'X')
+    count_mark (self, kind, digest->text_length);
   add_span (self, phase == 'X' ? &thread->zones : &thread->marks, start_ns, end_ns, tag);
   self->last_zone_ns = MAX (self->last_zone_ns, end_ns);
   self->sorter.n_expected += phase != 'E';
@@ -542,10 +548,23 @@ write_flows (PvTrace *self)
   pv_trace_flows_write (g_array_set_size (self->flow_points, n_kept), self->builder);
 }
 
+/* An estimate. Sorting counters and flows takes a copy, which is gone before the spans are matched.
+ */
+static guint64
+measure_writing (const PvTrace *self)
+{
+  guint64 sorting = MAX (pv_trace_counters_measure (self->counters),
+                         self->flow_points->len * sizeof (PvTraceFlowPoint));
+  guint64 matching = MAX (self->n_unclosed, 0) * BYTES_PER_UNCLOSED
+                     + self->n_async_spans * BYTES_PER_ASYNC_SPAN + 2 * self->mark_note_bytes;
+
+  return MAX (sorting, matching);
+}
+
 gboolean
 pv_trace_write (PvTrace *self, GError **error)
 {
-  if (!check_limits (self, error))
+  if (!check_limits (self, error) || !pv_memory_check_room (measure_writing (self), error))
     return FALSE;
 
   pv_trace_threads_write (self->ids);

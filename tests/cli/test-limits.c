@@ -305,10 +305,8 @@ static const Endless endless[] = {
 };
 
 static void
-test_endless (gconstpointer data)
+assert_outgrows_memory (const char *feeder)
 {
-  const Endless *input = data;
-  g_autofree char *feeder = g_strdup_printf ("echo '['; yes '%s'", input->event);
   g_autoptr (PvTestCliResult) result = NULL;
 
   if (!pv_test_caps_are_resource_limits ())
@@ -320,6 +318,22 @@ test_endless (gconstpointer data)
   g_assert_cmpint (result->status, ==, 2);
   g_assert_nonnull (strstr (result->err, "not enough memory"));
   g_assert_nonnull (strstr (result->err, "ulimit -d"));
+}
+
+static void
+test_endless (gconstpointer data)
+{
+  const Endless *input = data;
+  g_autofree char *feeder = g_strdup_printf ("echo '['; yes '%s'", input->event);
+
+  assert_outgrows_memory (feeder);
+}
+
+/* They fit until they are matched. */
+static void
+test_begins_outgrow_memory (void)
+{
+  assert_outgrows_memory ("echo '['; yes '{\"ph\":\"B\",\"ts\":0},' | head -n 1500000");
 }
 
 static void
@@ -351,6 +365,7 @@ main (int argc, char **argv)
     add_case ("flood", floods[i].name, &floods[i], test_flood);
   for (guint i = 0; i < G_N_ELEMENTS (endless); i++)
     add_case ("endless", endless[i].name, &endless[i], test_endless);
+  g_test_add_func ("/limits/begins-outgrow-memory", test_begins_outgrow_memory);
   g_test_add_func ("/limits/names", test_names);
   g_test_add_func ("/limits/long-name-is-cut", test_long_name_is_cut);
   g_test_add_func ("/limits/blanks-take-no-memory", test_blanks_take_no_memory);
