@@ -205,10 +205,7 @@ test_names (void)
 {
   static const Limit names = { "names", write_names, PV_MAX_SITES, 2, "more than 16777216", TRUE };
 
-  if (g_getenv ("PV_TEST_HUGE") == NULL)
-    g_test_skip ("Takes minutes and gigabytes; set PV_TEST_HUGE to run it");
-  else
-    check_limit (&names, (PvTestCaps){ .cpu_seconds = 300, .memory_mib = 12288 });
+  check_limit (&names, (PvTestCaps){ .cpu_seconds = 300, .memory_mib = 12288 });
 }
 
 static void
@@ -366,7 +363,9 @@ main (int argc, char **argv)
   for (guint i = 0; i < G_N_ELEMENTS (endless); i++)
     add_case ("endless", endless[i].name, &endless[i], test_endless);
   g_test_add_func ("/limits/begins-outgrow-memory", test_begins_outgrow_memory);
-  g_test_add_func ("/limits/names", test_names);
+  /* It takes minutes and gigabytes. */
+  if (g_getenv ("PV_TEST_HUGE") != NULL)
+    g_test_add_func ("/limits/names", test_names);
   g_test_add_func ("/limits/long-name-is-cut", test_long_name_is_cut);
   g_test_add_func ("/limits/blanks-take-no-memory", test_blanks_take_no_memory);
   return g_test_run ();

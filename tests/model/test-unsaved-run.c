@@ -7,6 +7,7 @@
 #include "model/pv-builder.h"
 #include "model/pv-snapshot-private.h"
 #include "model/pv-unsaved-run.h"
+#include "support/pv-scratch.h"
 #include "support/pv-span-sum.h"
 
 #define LABEL "[::1]:19190"
@@ -346,20 +347,33 @@ test_scan_starts_at_checkpoint (void)
   g_assert_cmpuint (pv_test_sum (snapshot, PV_TRACK_ZONES, "Job").count, ==, 3UL * ZONES_PER_FRAME);
 }
 
+static void
+run_with_no_spools (gconstpointer test)
+{
+  pv_test_remove_scratch_path ("profviewer");
+  ((GTestFunc) test) ();
+}
+
 int
 main (int argc, char **argv)
 {
   if (argc == 3 && g_str_equal (argv[1], "write"))
     write_until_killed (g_ascii_strtoull (argv[2], NULL, 10));
 
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  g_test_add_func ("/unsaved-run/life", test_life);
-  g_test_add_func ("/unsaved-run/child-does-not-hold-it", test_child_does_not_hold_it);
-  g_test_add_func ("/unsaved-run/empty-and-unreadable", test_empty_and_unreadable);
-  g_test_add_func ("/unsaved-run/expiry", test_expiry);
-  g_test_add_func ("/unsaved-run/shared-folder", test_shared_folder);
-  g_test_add_func ("/unsaved-run/cleaning-while-creating", test_cleaning_while_creating);
-  g_test_add_func ("/unsaved-run/killed-while-trimming", test_killed_while_trimming);
-  g_test_add_func ("/unsaved-run/scan-starts-at-checkpoint", test_scan_starts_at_checkpoint);
+  g_setenv ("XDG_CACHE_HOME", pv_test_get_scratch_folder (), TRUE);
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_data_func ("/unsaved-run/life", test_life, run_with_no_spools);
+  g_test_add_data_func ("/unsaved-run/child-does-not-hold-it", test_child_does_not_hold_it,
+                        run_with_no_spools);
+  g_test_add_data_func ("/unsaved-run/empty-and-unreadable", test_empty_and_unreadable,
+                        run_with_no_spools);
+  g_test_add_data_func ("/unsaved-run/expiry", test_expiry, run_with_no_spools);
+  g_test_add_data_func ("/unsaved-run/shared-folder", test_shared_folder, run_with_no_spools);
+  g_test_add_data_func ("/unsaved-run/cleaning-while-creating", test_cleaning_while_creating,
+                        run_with_no_spools);
+  g_test_add_data_func ("/unsaved-run/killed-while-trimming", test_killed_while_trimming,
+                        run_with_no_spools);
+  g_test_add_data_func ("/unsaved-run/scan-starts-at-checkpoint", test_scan_starts_at_checkpoint,
+                        run_with_no_spools);
   return g_test_run ();
 }

@@ -36,3 +36,11 @@ pv_test_dup_scratch_path (const char *name)
 {
   return g_build_filename (pv_test_get_scratch_folder (), name, NULL);
 }
+
+void
+pv_test_remove_scratch_path (const char *name)
+{
+  g_autofree char *path = pv_test_dup_scratch_path (name);
+
+  nftw (path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
