@@ -214,7 +214,8 @@ place_begins (PvEvents *self, Columns columns, PvKeyRule rule)
       n_rows = MAX (n_rows, depth);
     }
   self->n_rows = n_rows;
-  return n_events - at <= depth && n_rows <= PV_MAX_DEPTH;
+  /* Runs never nest, which is what keeps the sums of their times from overflowing. */
+  return n_events - at <= depth && n_rows <= (rule.are_runs ? 1 : PV_MAX_DEPTH);
 }
 
 /* Returns the time of all steps, or G_MAXUINT64 if it overflows. Those of 32 bits cannot. */

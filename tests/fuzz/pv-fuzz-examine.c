@@ -8,6 +8,7 @@
 #include "analysis/pv-scheduling.h"
 #include "analysis/pv-stats.h"
 #include "analysis/pv-tree-report.h"
+#include "model/pv-walker.h"
 #include "timeline/pv-hit.h"
 #include "timeline/pv-painter.h"
 #include "timeline/pv-render.h"
@@ -49,6 +50,42 @@ check_text (char *text)
 {
   g_assert_true (g_utf8_validate (text, -1, NULL));
   g_free (text);
+}
+
+typedef struct
+{
+  PvRange free_time; /* after the outermost spans so far */
+  gboolean has_runs;
+} Order;
+
+/* The analyses add up durations unguarded, where these rules bound the sum. */
+static void
+check_span (const PvSpan *span, gpointer data)
+{
+  Order *order = data;
+
+  g_assert_cmpint (span->start_ns, >=, order->free_time.start_ns);
+  g_assert_cmpint (span->end_ns, <=, order->free_time.end_ns);
+  g_assert_cmpint (span->self_ns, >=, 0);
+  g_assert_cmpint (span->self_ns, <=, span->end_ns - span->start_ns);
+  g_assert_true (span->depth == 0 || !order->has_runs);
+  if (span->depth == 0)
+    order->free_time.start_ns = span->end_ns;
+}
+
+static void
+check_tracks (PvSnapshot *snapshot)
+{
+  static const PvSpanVisitor visitor = { .leave = check_span };
+
+  for (guint32 track = 0; track < pv_snapshot_get_n_tracks (snapshot); track++)
+    {
+      PvTrackKind kind = pv_snapshot_get_track (snapshot, track)->kind;
+      Order order = { pv_snapshot_get_range (snapshot),
+                      kind == PV_TRACK_SCHEDULE || kind == PV_TRACK_CORE };
+
+      pv_snapshot_walk (snapshot, track, PV_RANGE_ALL, &visitor, &order, NULL);
+    }
 }
 
 static void
@@ -160,4 +197,6 @@ pv_fuzz_examine (PvSnapshot *snapshot, guint8 knob)
     render (&view);
   else
     paint (&view);
+  /* Last, so that the others are the first to meet any damage. */
+  check_tracks (snapshot);
 }
