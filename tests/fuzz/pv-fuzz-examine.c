@@ -81,7 +81,8 @@ check_tracks (PvSnapshot *snapshot)
   for (guint32 track = 0; track < pv_snapshot_get_n_tracks (snapshot); track++)
     {
       PvTrackKind kind = pv_snapshot_get_track (snapshot, track)->kind;
-      Order order = { pv_snapshot_get_range (snapshot),
+      /* A span that is carried into the first chunk may start before the capture. */
+      Order order = { { -PV_MAX_TIME_NS, pv_snapshot_get_range (snapshot).end_ns },
                       kind == PV_TRACK_SCHEDULE || kind == PV_TRACK_CORE };
 
       pv_snapshot_walk (snapshot, track, PV_RANGE_ALL, &visitor, &order, NULL);

@@ -33,8 +33,8 @@ decode (const PvFormat *format, PvFuzzInput input)
   while (input.length > 0 && error == NULL)
     {
       g_autoptr (GBytes) piece = pv_fuzz_take_piece (&input);
-      gboolean is_fed =
-          pv_decoder_feed (decoder, g_bytes_get_data (piece, NULL), g_bytes_get_size (piece), &error);
+      gboolean is_fed = pv_decoder_feed (decoder, g_bytes_get_data (piece, NULL),
+                                         g_bytes_get_size (piece), &error);
 
       g_assert_true (is_fed == (error == NULL));
     }

@@ -12,8 +12,8 @@
 
 #define COMMAND "{\"command\":\"switch\",\"enabled\":true,\"group\":\"AI\"}"
 #define HOST "Host: 127.0.0.1:1\r\n"
-#define UPGRADE \
-  "Upgrade: websocket\r\nConnection: keep-alive, Upgrade\r\nSec-WebSocket-Version: 13\r\n" \
+#define UPGRADE                                                                                    \
+  "Upgrade: websocket\r\nConnection: keep-alive, Upgrade\r\nSec-WebSocket-Version: 13\r\n"         \
   "Sec-WebSocket-Key: J+qo9AWBlHOjzNj1R+I34g==\r\n"
 /* Masked with zeros: the command, a ping and a close. */
 #define FRAMES "\x81\xb0\0\0\0\0" COMMAND "\x89\x81\0\0\0\0!\x88\x80\0\0\0\0"

@@ -18,16 +18,17 @@
 
 static GHashTable *contents; /* offset → GBytes, while a list of blocks is open */
 
-GBytes *read_really (PvStore *store, guint64 offset, PvBlockKind kind) __asm__ (
-    "__real_pv_store_read");
-GBytes *read_instead (PvStore *store, guint64 offset, PvBlockKind kind) __asm__ (
-    "__wrap_pv_store_read");
+GBytes *read_really (PvStore *store, guint64 offset,
+                     PvBlockKind kind) __asm__("__real_pv_store_read");
+GBytes *read_instead (PvStore *store, guint64 offset,
+                      PvBlockKind kind) __asm__("__wrap_pv_store_read");
 
 GBytes *
 read_instead (PvStore *store, guint64 offset, PvBlockKind kind)
 {
   g_autoptr (GBytes) stored = read_really (store, offset, kind);
-  GBytes *content = contents != NULL ? g_hash_table_lookup (contents, GSIZE_TO_POINTER (offset)) : NULL;
+  GBytes *content =
+      contents != NULL ? g_hash_table_lookup (contents, GSIZE_TO_POINTER (offset)) : NULL;
 
   return stored != NULL && content != NULL ? g_bytes_ref (content) : g_steal_pointer (&stored);
 }
@@ -139,8 +140,8 @@ pv_fuzz_run_blocks (G_GNUC_UNUSED const PvFuzzTarget *self, PvFuzzInput input)
 static GBytes *
 list_blocks (GBytes *file)
 {
-  g_autoptr (PvStore) store =
-      pv_store_open (pv_fuzz_open_bytes (g_bytes_get_data (file, NULL), g_bytes_get_size (file)), NULL);
+  g_autoptr (PvStore) store = pv_store_open (
+      pv_fuzz_open_bytes (g_bytes_get_data (file, NULL), g_bytes_get_size (file)), NULL);
   GByteArray *parts = g_byte_array_new ();
   PvBlockKind kind;
 

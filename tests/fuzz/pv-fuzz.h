@@ -53,5 +53,5 @@ int pv_fuzz_open_bytes (gconstpointer bytes, gsize length);
 PvSnapshot *pv_fuzz_new_edge_capture (guint32 seed);
 /* With small chunks, if the knobs say so. */
 PvBuilder *pv_fuzz_new_builder (const PvFuzzInput *input);
-/* Takes SNAPSHOT through the analyses and the painter. */
-void pv_fuzz_examine (PvSnapshot *snapshot, guint8 view);
+/* Takes SNAPSHOT through the analyses and the painter. KNOB is the input's view. */
+void pv_fuzz_examine (PvSnapshot *snapshot, guint8 knob);
