@@ -60,6 +60,24 @@ unpack_events (const PvChunkReader *reader, const PvChunk *leaf, PvUnpacker *in)
   return g_steal_pointer (&events);
 }
 
+/* Self times share out the chunk's time. Sums of them are not guarded against overflow. */
+static PvTotalList *
+unpack_totals (const PvChunkReader *reader, const PvChunk *chunk, PvUnpacker *in)
+{
+  g_autoptr (PvTotalList) list = pv_total_list_unpack (in, reader->rule);
+  gint64 left_ns = chunk->range.end_ns - chunk->range.start_ns;
+
+  for (guint32 i = 0; list != NULL && i < list->length; i++)
+    {
+      const PvTotal *total = &list->totals[i];
+
+      if (total->self_ns > left_ns || (reader->rule.are_runs && total->total_ns != total->self_ns))
+        return NULL;
+      left_ns -= total->self_ns;
+    }
+  return g_steal_pointer (&list);
+}
+
 static gpointer
 unpack (const PvChunkReader *reader, const PvChunk *chunk, Form form, PvUnpacker in)
 {
@@ -75,7 +93,7 @@ unpack (const PvChunkReader *reader, const PvChunk *chunk, Form form, PvUnpacker
     case FORM_OUTLINE:
       return pv_outline_unpack (&in, reader->is_counter, reader->rule);
     case FORM_TOTALS:
-      return pv_total_list_unpack (&in, reader->rule);
+      return unpack_totals (reader, chunk, &in);
     default:
       return pv_chunk_group_unpack (&in, chunk);
     }
