@@ -8,7 +8,7 @@
 #define MIN_SEPARATE_PLANE 256
 /* Compilers turn loops of a fixed length into the vector instructions of any processor. */
 #define LANES 32
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+#if defined(__x86_64__) && defined(__SSE2__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
 #define VECTORIZED __attribute__ ((target_clones ("avx2", "default")))
 #else
 #define VECTORIZED G_NO_INLINE
